@@ -1,0 +1,1 @@
+"""A personal, local filter for Japanese danmaku and replies."""
