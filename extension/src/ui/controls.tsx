@@ -1,0 +1,81 @@
+/** Small controls that every part of the UI shares. */
+
+import type { ComponentChildren } from "preact";
+import { useId } from "preact/hooks";
+import { common, REASONS } from "../messages/common";
+import { describe } from "../messages/connection";
+import type { Reason } from "../shared/protocol";
+
+interface ChoiceProps<T> {
+  legend: string;
+  options: Record<T & (string | number), string>;
+  value: T;
+  onChange(value: NoInfer<T>): void;
+}
+
+/** A row of radio buttons. */
+export function Choice<T extends string | number>({ legend, options, value, onChange }: ChoiceProps<T>) {
+  const name = useId();
+  return (
+    <fieldset class="choice">
+      <legend>{legend}</legend>
+      <div>
+        {Object.entries<string>(options).map(([key, label]) => (
+          <label key={key}>
+            <input
+              type="radio"
+              name={name}
+              checked={key === String(value)}
+              onChange={() => onChange((typeof value === "number" ? Number(key) : key) as T)}
+            />
+            {label}
+          </label>
+        ))}
+      </div>
+    </fieldset>
+  );
+}
+
+export function ReasonTag({ reason }: { reason: Reason }) {
+  return (
+    <span class="reason" style={{ color: `var(--${reason})` }}>
+      {REASONS[reason]}
+    </span>
+  );
+}
+
+export function Failure({ error }: { error: unknown }) {
+  return error ? (
+    <p class="error" role="alert">
+      {describe(error)}
+    </p>
+  ) : null;
+}
+
+/** A comment's text, how often it occurs, and any notes under it. */
+export function Quote({
+  text,
+  count = 1,
+  children,
+}: {
+  text: string;
+  count?: number;
+  children?: ComponentChildren;
+}) {
+  return (
+    <div class="grow">
+      <span class="comment">
+        {text} {count > 1 && <span class="muted">{common.times(count)}</span>}
+      </span>
+      {children}
+    </div>
+  );
+}
+
+/** One entry for each distinct text, in order of first appearance. */
+export function distinct<T>(items: T[], text: (item: T) => string): { item: T; count: number }[] {
+  return [...Map.groupBy(items, text).values()].map((group) => ({
+    item: group[0] as T,
+    count: group.length,
+  }));
+}
