@@ -1,0 +1,1 @@
+"""The WebSocket server. `docs/protocol.md` describes what it speaks."""

@@ -1,0 +1,97 @@
+"""Wires the model, the store and the socket together, and runs until told to stop."""
+
+import asyncio
+import gc
+import logging
+import os
+import socket
+import sys
+from collections.abc import AsyncIterator, Callable
+from pathlib import Path
+
+from aiohttp import WSCloseCode, web
+
+from nicofilter import limits
+from nicofilter.core import Comment, Page
+from nicofilter.errors import NicofilterError
+from nicofilter.model.bundle import Model
+from nicofilter.running import HOST, announce, sole_daemon
+from nicofilter.server.connection import Connection
+from nicofilter.server.guard import local_only
+from nicofilter.server.service import Service
+from nicofilter.store import Store
+from nicofilter.store.database import explained
+from nicofilter.store.rescue import rescue_if_damaged
+
+log = logging.getLogger(__name__)
+
+
+def _application(service: Service) -> web.Application:
+    sockets: set[web.WebSocketResponse] = set()
+
+    async def connect(request: web.Request) -> web.StreamResponse:
+        await service.refresh()
+        websocket = web.WebSocketResponse(max_msg_size=limits.MESSAGE_BYTES, compress=False, timeout=1)
+        await websocket.prepare(request)
+        if request.transport:
+            sockets.add(websocket)
+            try:
+                await Connection(service, websocket, request.transport).serve()
+            finally:
+                sockets.remove(websocket)
+        return websocket
+
+    async def say_goodbye(_: web.Application) -> None:
+        await asyncio.gather(*(each.close(code=WSCloseCode.GOING_AWAY, drain=False) for each in sockets))
+
+    async def housekeeping(_: web.Application) -> AsyncIterator[None]:
+        expiring = asyncio.create_task(service.expire_forever())
+        yield
+        expiring.cancel()
+        await service.recorder.flush()
+
+    app = web.Application(middlewares=[local_only])
+    app.router.add_get("/ws", connect)
+    app.on_shutdown.append(say_goodbye)
+    app.cleanup_ctx.append(housekeeping)
+    return app
+
+
+def _listen(port: int) -> socket.socket:
+    try:
+        return socket.create_server((HOST, port))
+    except OSError as error:
+        raise NicofilterError(
+            f"Could not listen on port {port} ({os.strerror(error.errno or 0)}). "
+            "Stop the program that uses it, or choose another with --port."
+        ) from error
+
+
+def _tune_for_latency(service: Service) -> None:
+    service.filter.classify(Page("", ""), [Comment("", "こんにちは")])
+    # A thread makes thousands of short-lived lists, and no cycles worth collecting that often.
+    gc.freeze()
+    gc.set_threshold(50_000)
+    # A live comment waits this long for the interpreter, many times over, while a thread is being judged.
+    sys.setswitchinterval(0.0005)
+
+
+def serve(
+    folder: Path, port: int, bundle: Path | None, device: str, on_ready: Callable[[Store, int], None]
+) -> None:
+    with explained(folder), sole_daemon(folder), _listen(port) as listener:
+        model = Model(bundle, device)
+        if report := rescue_if_damaged(folder):
+            log.warning("%s", report)
+        with Store(folder) as store, Store(folder) as reader:
+            service = Service(model, store, reader)
+            _tune_for_latency(service)
+            port = listener.getsockname()[1]
+            announce(folder, port)
+            web.run_app(
+                _application(service),
+                sock=listener,
+                access_log=None,
+                shutdown_timeout=2,
+                print=lambda _: on_ready(reader, port),
+            )

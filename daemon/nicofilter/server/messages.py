@@ -1,0 +1,195 @@
+"""The requests of the protocol."""
+
+from typing import Annotated, Any
+
+import msgspec
+from msgspec import Meta, Struct
+
+from nicofilter import limits
+from nicofilter.core import Comment, Page
+from nicofilter.decoding import decode_json
+from nicofilter.errors import NicofilterError
+from nicofilter.profile import Action, Id, Name, Rule, Scope, Width
+
+PROTOCOL = 1
+RequestId = int | float | str | None
+Reply = dict[str, Any]
+
+
+class Refusal(NicofilterError):
+    """An error with a protocol code of its own."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+class Request(Struct, kw_only=True, tag_field="type"):
+    id: RequestId = None
+
+
+class Ping(Request, tag="ping"):
+    pass
+
+
+class Greeting(Request):
+    protocol: Any = None
+
+
+class Hello(Greeting, tag="hello"):
+    token: Any = None
+    watch: bool = False
+
+
+class Pair(Greeting, tag="pair"):
+    code: str = ""
+    name: Name = "browser"
+
+
+def _check_page(page: Page) -> None:
+    limits.at_most(limits.PAGE_TAGS, len(page.tags), "tags")
+    longest = max(len(name or "") for name in (page.site, page.id, page.genre, page.uploader, *page.tags))
+    limits.at_most(limits.NAME_CHARACTERS, longest, "characters in an id or a tag")
+    limits.at_most(limits.TEXT_CHARACTERS, len(page.title or ""), "characters in a title")
+
+
+class Judging(Request):
+    page: Page
+    comments: list[Comment]
+    detail: bool = False
+
+    def __post_init__(self) -> None:
+        _check_page(self.page)
+        limits.at_most(limits.COMMENTS, len(self.comments), "comments in a request")
+
+
+class Classify(Judging, tag="classify"):
+    private: bool = False
+
+
+class PreviewedClick(Struct):
+    action: Action
+    comment: Comment
+    width: Width = "normal"
+    scope: Scope = "everywhere"
+
+
+class Preview(Judging, tag="preview"):
+    click: PreviewedClick | None = None
+    settings: dict[str, Any] = {}
+
+
+class Feedback(Request, tag="feedback"):
+    action: Action
+    page: Page
+    comment: Comment
+    width: Width = "normal"
+    scope: Scope = "everywhere"
+    key: Name | None = None
+    private: bool = False
+
+    def __post_init__(self) -> None:
+        _check_page(self.page)
+
+
+class Settings(Request, tag="settings"):
+    set: dict[str, Any] = {}
+
+
+class Listing(Request):
+    query: Name = ""
+    limit: Id | None = None
+    before: Id | None = None
+
+
+class Clicks(Listing, tag="clicks"):
+    pass
+
+
+class EditClick(Request, tag="edit_click"):
+    click: Id
+    text: str | None = None
+    width: Width | None = None
+    scope: Scope | None = None
+
+
+class Undo(Request, tag="undo"):
+    click: Id
+
+
+class Rules(Listing, tag="rules"):
+    pass
+
+
+class SaveRule(Request, tag="save_rule"):
+    rule: Rule
+
+
+class DeleteRule(Request, tag="delete_rule"):
+    rule: Id
+
+
+class ImportRules(Request, tag="import_rules"):
+    text: str
+
+
+class Follows(Request, tag="follows"):
+    site: Name
+    account: Name
+    follows: Annotated[list[Name], Meta(max_length=limits.COMMENTS)]
+    private: bool = False
+
+
+class Log(Listing, tag="log"):
+    limit: Id | None = 1000
+
+
+class Stats(Request, tag="stats"):
+    pass
+
+
+class Clients(Request, tag="clients"):
+    pass
+
+
+class Revoke(Request, tag="revoke"):
+    client: Id
+
+
+class Export(Request, tag="export"):
+    pass
+
+
+class Restore(Request, tag="restore"):
+    text: str
+
+
+class Erase(Request, tag="erase"):
+    pass
+
+
+_ANY_REQUEST = (
+    Ping | Hello | Pair | Classify | Preview | Feedback | Settings | Clicks | EditClick | Undo | Rules
+    | SaveRule | DeleteRule | ImportRules | Follows | Log | Stats | Clients | Revoke | Export | Restore
+    | Erase
+)  # fmt: skip
+
+
+class _Envelope(Struct):
+    id: RequestId = None
+
+
+def decode(frame: str) -> Request:
+    return decode_json(frame, _ANY_REQUEST, "a valid request")
+
+
+def request_id(frame: str) -> RequestId:
+    """The id of a request that could not be decoded, if it has one."""
+    try:
+        return decode_json(frame, _Envelope, "a request").id
+    except NicofilterError:
+        return None
+
+
+def encode(reply: Reply, id_: RequestId = None) -> bytes:
+    return msgspec.json.encode(reply if id_ is None else {"id": id_} | reply)

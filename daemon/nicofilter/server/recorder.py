@@ -1,0 +1,66 @@
+"""Writes down what was classified, a moment after the reply has left."""
+
+import asyncio
+import logging
+
+from nicofilter.core import Comment, Page
+from nicofilter.errors import StorageError
+from nicofilter.filter.combine import Judged
+from nicofilter.server.workers import Worker
+from nicofilter.store import Store
+from nicofilter.store.hides import Hide
+from nicofilter.store.threads import save_thread
+
+_DELAY_S = 0.5
+_WRITE_AT_COMMENTS = 20_000
+
+log = logging.getLogger(__name__)
+
+
+class Recorder:
+    """Gathers requests into one write, so that live chat doesn't cost a disk sync a comment."""
+
+    def __init__(self, store: Store, disk: Worker) -> None:
+        self._store = store
+        self._disk = disk
+        self._waiting: list[Judged] = []
+        self._comments = 0
+        self._timer: asyncio.TimerHandle | None = None
+        self._failing = False
+
+    async def add(self, judged: Judged) -> None:
+        """Returns at once unless much is waiting, which slows the sender and so bounds memory."""
+        self._waiting.append(judged)
+        self._comments += len(judged.batch) + 1
+        if self._comments >= _WRITE_AT_COMMENTS:
+            await self.flush()
+        elif self._timer is None:
+            self._timer = asyncio.get_running_loop().call_later(_DELAY_S, self.flush)
+
+    def flush(self) -> asyncio.Future[None]:
+        """Whatever the disk worker is given after this call sees every request so far."""
+        if self._timer:
+            self._timer.cancel()
+        waiting, self._waiting, self._comments, self._timer = self._waiting, [], 0, None
+        return self._disk.run(self._write_or_warn, waiting)
+
+    def _write_or_warn(self, waiting: list[Judged]) -> None:
+        if not waiting:
+            return
+        try:
+            self._write(waiting)
+            self._failing = False
+        except StorageError as error:
+            if not self._failing:
+                log.warning("Hides are not being logged. %s", error)
+            self._failing = True
+
+    def _write(self, waiting: list[Judged]) -> None:
+        if hides := [Hide.of(each.batch.page, *hidden) for each in waiting for hidden in each.hidden]:
+            self._store.hides.add(hides)
+        threads: dict[Page, list[Comment]] = {}
+        for batch, _, _ in waiting:
+            if batch.settings.save_threads:
+                threads.setdefault(batch.page, []).extend(batch.comments)
+        for page, comments in threads.items():
+            save_thread(self._store.folder, page, comments)
