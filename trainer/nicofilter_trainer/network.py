@@ -13,6 +13,7 @@ from torch import Tensor, nn
 
 from nicofilter.errors import NicofilterError
 from nicofilter.model.batching import batches
+from nicofilter.model.manifest import DESCRIPTION, WEIGHTS
 from nicofilter.model.modules import Heads, Logits
 from nicofilter.model.readings import Readings
 from nicofilter.model.tokenizer import Tokenizer, read_tokenizer
@@ -30,8 +31,6 @@ ENCODERS = {
     "fast": "nicofilter_trainer.fast.encoder:FastEncoder",
     "transformer": "nicofilter_trainer.transformer:TransformerEncoder",
 }
-DESCRIPTION = "network.json"
-WEIGHTS = "network.safetensors"
 
 
 class Encoder(nn.Module):
@@ -46,6 +45,12 @@ class Encoder(nn.Module):
     width: int
     max_tokens: int
     pad_id: int = 0
+    column: str = "folded"
+    """The corpus column that it reads. The daemon folds, so an encoder of `text` is for comparisons only."""
+
+    def for_export(self) -> nn.Module:
+        """What goes into the bundle: a subclass may return a smaller or faster equal of itself."""
+        return self
 
 
 class _Description(msgspec.Struct):

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 Rows = NDArray[np.intp]
 
-_BATCHES_A_POOL = 50
+BATCHES_A_POOL = 50
 
 
 @dataclass
@@ -46,8 +46,8 @@ class Pieces:
         """Deal `rows` (all by default, repeats allowed) into shuffled batches of similar length."""
         shuffled = rng.permutation(np.arange(len(self)) if rows is None else rows)
         dealt = []
-        for first in range(0, len(shuffled), size * _BATCHES_A_POOL):
-            pool = shuffled[first : first + size * _BATCHES_A_POOL]
+        for first in range(0, len(shuffled), size * BATCHES_A_POOL):
+            pool = shuffled[first : first + size * BATCHES_A_POOL]
             pool = pool[self.lengths(pool).argsort(kind="stable")]
             dealt += [pool[start : start + size] for start in range(0, len(pool), size)]
         return [dealt[place] for place in rng.permutation(len(dealt))]

@@ -24,5 +24,6 @@ STAGES = {
     "vocabulary": Stage("vocabulary", "Train a SentencePiece vocabulary."),
     "pretrain": Stage("pretrain.stage", "Pretrain a transformer by masked LM or ELECTRA.", parallel=True),
     "topic": Stage("topic.stage", "Fine-tune the genre head, with an abstain output.", parallel=True),
+    "coverage": Stage("topic.coverage", "Compare genre classifiers at each coverage, with plots."),
     "export": Stage("export", "Write the bundle, and check it against the torch network."),
 }

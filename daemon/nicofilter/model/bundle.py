@@ -1,25 +1,30 @@
 """Loads a bundle and runs its network."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
-import sentencepiece
 
-from nicofilter.model.batching import batches
-from nicofilter.model.manifest import read_manifest
-from nicofilter.model.readings import Readings
+from nicofilter.model.batching import Ids, batches
+from nicofilter.model.devices import choose_device
+from nicofilter.model.manifest import WEIGHTS, damaged, read_manifest
+from nicofilter.model.readings import Floats, Readings
+from nicofilter.model.tokenizer import HUGGING_FACE, SENTENCEPIECE, read_tokenizer
 
 DEFAULT_BUNDLE = Path(__file__).parent / "default"
 NETWORK = "network.onnx"
-TOKENIZER = "tokenizer.model"
+
+Network = Callable[[Ids], Sequence[Floats]]
 
 
-def open_session(path: Path) -> onnxruntime.InferenceSession:
+def _onnx_network(path: Path, heavy: bool) -> Network:
     options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    return onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    # A transformer needs every core. A fast network is done before a second thread would wake.
+    options.intra_op_num_threads = 0 if heavy else 1
+    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
+    session = onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+    return lambda ids: session.run(Readings._fields, {"ids": ids})
 
 
 class Model:
@@ -28,17 +33,26 @@ class Model:
     def __init__(self, folder: Path | None = None, device: str = "auto") -> None:
         self.folder = folder or DEFAULT_BUNDLE
         self.manifest = read_manifest(self.folder)
-        self._tokenizer = sentencepiece.SentencePieceProcessor(
-            model_proto=(self.folder / TOKENIZER).read_bytes()
-        )
-        self._session = open_session(self.folder / NETWORK)
+        files = self.manifest.files
+        tokenizer = HUGGING_FACE if HUGGING_FACE in files else SENTENCEPIECE
+        if missing := {tokenizer, NETWORK} - files.keys():
+            raise damaged(self.folder, f"its manifest lists no {missing.pop()}")
+        self.device = choose_device(device, heavy=WEIGHTS in files)
+        self._tokenizer = read_tokenizer(self.folder, tokenizer)
+        self._network: Network
+        if self.device == "cpu":
+            self._network = _onnx_network(self.folder / NETWORK, heavy=WEIGHTS in files)
+        else:
+            from nicofilter.model.modules import TorchNetwork
+
+            self._network = TorchNetwork(self.folder, self.manifest, self.device)
 
     def read(self, folded: Sequence[str]) -> Readings:
         """Score texts that `nicofilter.text.fold` has folded."""
-        pieces = self._tokenizer.encode(list(folded) or [""], num_threads=1)
+        pieces = self._tokenizer.encode(folded or [""])
         rows, outputs = [], []
         for batch_rows, ids in batches(pieces, self.manifest.pad_id, self.manifest.max_tokens):
             rows.append(batch_rows)
-            outputs.append(self._session.run(Readings._fields, {"ids": ids}))
+            outputs.append(self._network(ids))
         readings = Readings(*map(np.concatenate, zip(*outputs, strict=True)))
         return readings.take(np.concatenate(rows).argsort()[: len(folded)])

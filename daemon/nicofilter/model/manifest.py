@@ -10,6 +10,9 @@ from nicofilter.errors import NicofilterError
 FORMAT = 1
 MANIFEST = "manifest.json"
 MODEL_CARD = "MODEL_CARD.md"
+# A transformer bundle also holds its network for torch, which serves it on a GPU.
+DESCRIPTION = "network.json"
+WEIGHTS = "network.safetensors"
 STRENGTHS = 5
 DEFAULT_STRENGTH = 3
 

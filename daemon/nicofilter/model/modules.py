@@ -1,9 +1,16 @@
 """The torch modules that training and GPU serving share. The base install never imports this."""
 
+import json
+from pathlib import Path
 from typing import Any, NamedTuple
 
 import torch
+from safetensors.torch import load_model
 from torch import Tensor, nn
+
+from nicofilter.model.batching import Ids
+from nicofilter.model.manifest import DESCRIPTION, WEIGHTS, Manifest
+from nicofilter.model.readings import Floats
 
 
 class Logits(NamedTuple):
@@ -66,3 +73,20 @@ class PooledTransformer(nn.Module):
         states = self.model(input_ids=ids, attention_mask=real.long()).last_hidden_state
         weights = real.unsqueeze(-1).to(states.dtype)
         return (states * weights).sum(1) / weights.sum(1)
+
+
+class TorchNetwork(nn.Module):
+    """A transformer bundle's network on any torch device, from arrays to arrays."""
+
+    def __init__(self, folder: Path, manifest: Manifest, device: str) -> None:
+        super().__init__()
+        self.encoder = PooledTransformer(json.loads((folder / DESCRIPTION).read_bytes())["config"]["model"])
+        self.heads = Heads(self.encoder.model.config.hidden_size, len(manifest.genres), len(manifest.kinds))
+        load_model(self, folder / WEIGHTS)
+        self.device = device
+        self.to(device).eval()
+
+    @torch.inference_mode()
+    def forward(self, ids: Ids) -> list[Floats]:
+        logits = self.heads(self.encoder(torch.from_numpy(ids).to(self.device)))
+        return [column.cpu().numpy() for column in logits.readings()]

@@ -1,0 +1,1 @@
+"""Streaming readers for raw corpora, and the one table that they all become."""

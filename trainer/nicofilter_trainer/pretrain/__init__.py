@@ -1,0 +1,1 @@
+"""Pretraining a transformer encoder, by masked LM or ELECTRA."""

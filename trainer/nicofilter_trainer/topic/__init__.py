@@ -1,0 +1,1 @@
+"""The genre classifier with an abstain output, and its evaluation."""
