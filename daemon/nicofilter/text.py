@@ -24,7 +24,7 @@ _DEATH = re.compile("[タ夕]ヒ(?=[ねネぬんにな])|氏(?<![彼摂華源平
 _SPELLED_OUT = re.compile(r" (?<=(?<![a-z'])[a-z] )(?:[a-z] )+[a-z](?![a-z'])")
 
 
-def _points(text: str) -> Points:
+def code_points(text: str) -> Points:
     return np.frombuffer(text.encode("utf-32-le"), dtype=np.uint32)
 
 
@@ -35,7 +35,7 @@ def _string(points: Points) -> str:
 def _table(*pairs: tuple[str, str]) -> Points:
     table = np.arange(0x110000, dtype=np.uint32)
     for source, target in pairs:
-        table[_points(source)] = _points(target)
+        table[code_points(source)] = code_points(target)
     return table
 
 
@@ -57,11 +57,11 @@ _KANA_TWINS = _table(("力口工卜夕", "カロエトタ"))
 
 _LATIN, _KATAKANA, _KANJI, _KANA, _FILLER = 1, 2, 4, 8, 16
 _CLASSES = np.zeros(0x110000, dtype=np.uint8)
-_CLASSES[_points(_span("a", "z") + _span("0", "9"))] = _LATIN
+_CLASSES[code_points(_span("a", "z") + _span("0", "9"))] = _LATIN
 _CLASSES[ord("ぁ") : ord("ゖ") + 1] = _KANA
 _CLASSES[ord("ァ") : ord("ヶ") + 1] = _KANA | _KATAKANA
 _CLASSES[0x4E00:0xA000] = _KANJI
-_CLASSES[_points(".・/_*|")] = _FILLER
+_CLASSES[code_points(".・/_*|")] = _FILLER
 
 
 def _joined(texts: Sequence[str]) -> str:
@@ -107,17 +107,17 @@ def fold_letters(texts: Sequence[str]) -> list[str]:
     """Fold width, letter case, kana and invisible characters, and nothing else."""
     if not texts:
         return []
-    return _string(_HIRAGANA.take(_points(_joined(texts)))).split(_BREAK)
+    return _string(_HIRAGANA.take(code_points(_joined(texts)))).split(_BREAK)
 
 
 def fold(texts: Sequence[str]) -> list[str]:
     """Fold every respelling that we know: `fold_letters`, gaps, look-alikes and long runs."""
     if not texts:
         return []
-    points = _points(_joined(texts))
+    points = code_points(_joined(texts))
     folded = _VARIANTS.take(points)
     # Katakana must survive until the look-alikes have been read.
     points = _close_gaps(np.where(_CLASSES.take(points) & _KATAKANA, points, folded))
-    points = _unmask_kana(_points(_DEATH.sub("死", _string(points))))
+    points = _unmask_kana(code_points(_DEATH.sub("死", _string(points))))
     joined = _string(_shorten_runs(_VARIANTS.take(points)))
     return _SPELLED_OUT.sub(lambda gaps: gaps[0].replace(" ", ""), joined).split(_BREAK)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from nicofilter import limits
 from nicofilter.core import Comment, Page
+from nicofilter.language import japanese
 from nicofilter.model.bundle import Model
 from nicofilter.model.readings import Floats
 from nicofilter.profile import Profile
@@ -65,6 +66,11 @@ class Batch:
 
     def __len__(self) -> int:
         return len(self.comments)
+
+    @cached_property
+    def known(self) -> Mask:
+        """Which of `folded` are in the model's language. Only the viewer's own teaching hides the rest."""
+        return japanese(self.folded, kana_only=self.page.site == "bilibili")
 
     @cached_property
     def authors(self) -> tuple[list[str | None], Rows]:
