@@ -2,6 +2,7 @@
 
 import itertools
 import json
+import os
 import re
 import subprocess
 import sys
@@ -119,8 +120,11 @@ class Daemon:
             str(self.port),
             *map(str, arguments),
         ]
+        environment = os.environ | {"NICOFILTER_HOME": str(self.home)}
         with self.stderr.open("ab") as stderr:
-            self.process = subprocess.Popen(command, stdout=subprocess.PIPE, stderr=stderr, encoding="utf-8")
+            self.process = subprocess.Popen(
+                command, stdout=subprocess.PIPE, stderr=stderr, env=environment, encoding="utf-8"
+            )
         listening = re.search(r":(\d+)/ws", self.process.stdout.readline())
         assert listening, self.stderr.read_text("utf-8")
         self.port = int(listening[1])
@@ -132,6 +136,9 @@ class Daemon:
             self.process.kill()
             self.process.communicate()
             self.process = None
+        self.disconnect()
+
+    def disconnect(self):
         self._sockets.close()
 
     def restart(self, *arguments):
@@ -158,6 +165,14 @@ class Daemon:
         client = self.open()
         assert client.ask("hello", protocol=1, token=token or self.token(), **hello)["type"] == "ready"
         return client
+
+
+@pytest.fixture(scope="session")
+def shared_daemon(tmp_path_factory):
+    """One daemon for all the tests that neither stop it nor mind what it has stored."""
+    daemon = Daemon(tmp_path_factory.mktemp("shared") / "home")
+    yield daemon.start()
+    daemon.kill()
 
 
 @pytest.fixture

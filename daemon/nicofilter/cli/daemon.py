@@ -1,15 +1,11 @@
 """Commands that start the daemon and connect browsers to it."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 import click
 
 from nicofilter.cli.shared import ID, TEXT, changing, json_option, model_option, print_json, print_table, when
 from nicofilter.errors import NicofilterError
-
-if TYPE_CHECKING:
-    from nicofilter.store import Store
 
 DEFAULT_PORT = 25252
 _HOW_TO_LOAD = {
@@ -20,18 +16,22 @@ _HOW_TO_LOAD = {
 }
 
 
-def _pairing_step(store: "Store") -> str:
+def _pairing_step() -> str:
+    from nicofilter.store import Store
     from nicofilter.store.clients import CODE_MINUTES
 
-    code = click.style(store.clients.new_code(), bold=True)
+    with Store() as store:
+        code = click.style(store.clients.new_code(), bold=True)
     return f"Open the extension's popup and type this code within {CODE_MINUTES} minutes: {code}"
 
 
-def _welcome(store: "Store", port: int) -> None:
+def _welcome(port: int) -> None:
     """Walk a new viewer through setting up, and keep the extension of an old one up to date."""
     from nicofilter.extension import default_folder, is_ours, write_extension
+    from nicofilter.store import Store
 
-    first_run = not store.clients.all()
+    with Store() as store:
+        first_run = not store.clients.all()
     for browser in _HOW_TO_LOAD:
         folder = default_folder(browser)
         try:
@@ -45,7 +45,7 @@ def _welcome(store: "Store", port: int) -> None:
             "\nNo browser is paired yet.\n"
             f"  1. {_HOW_TO_LOAD['chromium'].format(folder=default_folder('chromium'))}\n"
             "     For Firefox, run `nicofilter extension --browser firefox`.\n"
-            f"  2. {_pairing_step(store)}\n"
+            f"  2. {_pairing_step()}\n"
             "     `nicofilter pair` prints a new one."
         )
 
@@ -78,15 +78,16 @@ def serve(port: int, model: Path | None, device: str) -> None:
 @click.option("--token", "name", type=TEXT, metavar="NAME", help="Print only a token, for the script NAME.")
 def pair(name: str | None) -> None:
     """Print a short-lived code to type into the extension."""
+    from nicofilter.home import home
     from nicofilter.running import running_port
     from nicofilter.store import Store
 
-    with Store() as store:
-        if name is not None:
+    if name is not None:
+        with Store() as store:
             click.echo(store.clients.add(name))
-            return
-        click.echo(_pairing_step(store))
-    if running_port(store.folder) is None:
+        return
+    click.echo(_pairing_step())
+    if running_port(home()) is None:
         click.echo("The daemon is not running: start `nicofilter serve` first.", err=True)
 
 

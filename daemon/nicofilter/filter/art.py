@@ -11,9 +11,11 @@ from nicofilter.filter.batch import Batch, Mask
 _COMMANDS = frozenset({"ca", "patissier", "ender", "full"})
 _GAP_MS = 3000
 _LAYERS_OF_A_PICTURE = 3
-# Artists also use dense kanji as ink, in runs.
-_RUN = re.compile(r"(\w)\1{2,}")
 _LETTER = re.compile("[a-zA-Zａ-ｚＡ-Ｚぁ-ゖァ-ヺｦ-ﾝ一-鿿]")
+# Artists place letters with typesetters' spaces, which no keyboard types, and use runs of kanji as ink.
+_TYPESET = re.compile("(?:[\t\u2000-\u200a\u2800][^\t\u2000-\u200a\u2800]*){3}")
+_RUN = re.compile(r"(\w)\1+")
+_LAYOUT = re.compile("\n[^\n]*\n|[\t\u2000-\u200a\u2500-\u25ff\u2800-\u28ff]{3}|([一-鿿])\\1{7}")
 
 
 class Piece(NamedTuple):
@@ -23,20 +25,21 @@ class Piece(NamedTuple):
     """The layers whose words may be abuse, in a piece too slight to be more than their disguise."""
 
 
-def _letters(text: str) -> int:
-    return len(_LETTER.findall(_RUN.sub("", text)))
+def _has_words(text: str) -> bool:
+    return len(set(_LETTER.findall(text))) > 1
 
 
 def _is_drawn(text: str) -> bool:
-    """Whether it is mostly shapes and the blanks that place them."""
-    return 3 * _letters(text) <= len("".join(text.split()))
+    """Whether it is mostly shapes and blanks, or letters set in place."""
+    letters = len(_LETTER.findall(_RUN.sub("", text)))
+    return 3 * letters <= len(text) or bool(_TYPESET.search(text))
 
 
 def _candidates(batch: Batch) -> Mask:
     commands, command_rows = batch.commands
     commanded = np.array([not _COMMANDS.isdisjoint(each) for each in commands], bool)
-    tall = np.array(["\n" in text and text.count("\n") > 1 for text in batch.texts], bool)
-    return commanded[command_rows] | tall[batch.text_rows]
+    laid_out = np.array(list(map(_LAYOUT.search, batch.texts)), bool)
+    return commanded[command_rows] | laid_out[batch.text_rows]
 
 
 def _stacks(batch: Batch) -> Iterator[list[int]]:
@@ -63,8 +66,9 @@ def pieces(batch: Batch) -> Iterator[Piece]:
     """Anyone can add art's commands or line breaks to a comment, so a piece needs a drawn layer."""
     for stack in _stacks(batch):
         texts = [batch.texts[row] for row in batch.text_rows[stack]]
-        drawn = sum(map(_is_drawn, texts))
-        if drawn >= _LAYERS_OF_A_PICTURE:
+        drawn = set(filter(_is_drawn, texts))
+        crafted = [text for text in drawn if _TYPESET.search(text) or not _has_words(text)]
+        if len(crafted) >= _LAYERS_OF_A_PICTURE:
             yield Piece(stack, [])
         elif drawn:
-            yield Piece(stack, [i for i, text in zip(stack, texts, strict=True) if _letters(text) > 1])
+            yield Piece(stack, [index for index, text in zip(stack, texts, strict=True) if _has_words(text)])

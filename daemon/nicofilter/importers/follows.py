@@ -16,7 +16,9 @@ _ARCHIVE = re.compile(r"\s*window\.YTD\.(\w+)\.part\d+\s*=")
 _FROM = {"source", "src", "from", "follower", "account", "user", "フォロワー", "フォロー元"}
 _TO = {"target", "dst", "to", "followee", "followed", "following", "follows", "フォロー先"}
 _ROUNDED = re.compile(r"\d[.,]\d+E\+\d+", re.IGNORECASE)
+_DATA_LINE = re.compile(r"^[^#\n]*\w.*", re.MULTILINE)
 _HEAD_LINES = 20
+_TAIL_CHARACTERS = 4000
 
 
 class _Account(msgspec.Struct, rename="camel"):
@@ -29,7 +31,8 @@ class _Following(msgspec.Struct):
 
 def _rows(text: str) -> Iterator[tuple[int, list[str]]]:
     """Each row with its line number, but for empty rows and # comments."""
-    last_line = text.rstrip().rpartition("\n")[2]
+    # The top may hold a title, so the separator is read off the last row.
+    last_line = ["", *_DATA_LINE.findall(text[-_TAIL_CHARACTERS:])][-1].strip(" ")
     delimiter = max(" \t,;|", key=lambda mark: (mark != " " and mark in last_line, last_line.count(mark)))
     reader = csv.reader(
         io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=True
@@ -77,7 +80,7 @@ def _edge_list(text: str) -> Iterator[Edge]:
 
 
 def read_follows(text: str) -> list[Edge]:
-    """An archive lists the viewer's own follows. An edge list has a follower and a followed account a line."""
+    """An archive lists the viewer's own follows. An edge list has "follower followed" on each line."""
     if archive := _ARCHIVE.match(text):
         if archive[1] != "following":
             raise NicofilterError(f"This is the archive's {archive[1]}.js. Pass its following.js.")

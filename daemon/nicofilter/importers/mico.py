@@ -1,4 +1,8 @@
-"""mico's backup: rules in its own small language, and the ones that its buttons added."""
+"""mico's backup: rules in its own small language, and the ones that its buttons added.
+
+Version 3 had a text field for each target, and `@v`. Version 5 renamed include, exclude and disable to
+enable-if, disable-if and remove.
+"""
 
 import re
 from dataclasses import dataclass, field
@@ -6,7 +10,7 @@ from typing import Any
 
 import msgspec
 
-from nicofilter.errors import NicofilterError
+from nicofilter import limits
 from nicofilter.importers.found import Found, shaped
 from nicofilter.profile import RuleKind
 
@@ -17,18 +21,33 @@ _KINDS: dict[str, RuleKind] = {
 }
 _VIDEO_TARGETS = ("video-id", "video-owner-id", "video-owner-name", "video-title")
 _SCOPES = {"tags": "tags", "video-ids": "videos", "user-ids": "uploaders", "series-ids": None}
-_SCOPE_DIRECTIVE = re.compile(f"(include|exclude)-({'|'.join(_SCOPES)})")
+_SCOPE_DIRECTIVE = re.compile(f"(include|enable-if|exclude|disable-if)-({'|'.join(_SCOPES)})")
+_STRIPPING = ("disable", "remove")
+_PLAIN_DIRECTIVES = {*_KINDS, *_VIDEO_TARGETS, *_STRIPPING, "strict"}
+_FOR_ONE_RULE = {"s": "strict", "v": "include-video-ids"}
+_SETTINGS_OF_OURS = {"enableEasyCommentFilter": "hide_easy", "ignoreByNicoru": "spare_likes"}
+_RENAMED_IN_4 = {
+    "isEasyCommentHidden": "enableEasyCommentFilter",
+    "isIgnoreByNicoru": "ignoreByNicoru",
+    "isScoreFilterEnabled": "enableScoreFilter",
+    "scoreFilterCount": "scoreFilterThreshold",
+}
 _REGEX = re.compile(r"/(.*)/([a-z]*)")
 _DEEPEST_NESTING = 100
+
+
+_Scopes = dict[str, list[list[str]]]
 
 
 class _AutoRule(msgspec.Struct):
     pattern: str
     target: dict[str, bool] = {}
-    include: dict[str, list[list[str]]] = {}
-    exclude: dict[str, list[list[str]]] = {}
+    include: _Scopes = {}
+    enable: _Scopes = {}
+    exclude: _Scopes = {}
+    disable: _Scopes | bool = False
+    remove: bool = False
     strict: bool = False
-    disable: bool = False
 
 
 class _Settings(msgspec.Struct, rename="camel"):
@@ -46,7 +65,7 @@ class _Context:
     """What the directives above a rule say about it."""
 
     targets: set[str] = field(default_factory=set)
-    include: dict[str, list[list[str]]] = field(default_factory=dict)
+    include: _Scopes = field(default_factory=dict)
     """Any one kind must hold, by all of its lines, by any one name on each."""
     strict: bool = False
     obstacle: str | None = None
@@ -58,9 +77,9 @@ class _Context:
             self.targets.add(name)
         elif name == "strict":
             self.strict = True
-        elif name == "disable":
+        elif name in _STRIPPING:
             self.obstacle = "It strips a command, and nicofilter only hides or shows whole comments."
-        elif scope and scope[1] == "include":
+        elif scope and scope[1] in ("include", "enable-if"):
             self.include.setdefault(scope[2], []).append([argument.lower() for argument in arguments])
         elif scope:
             self.obstacle = "It excludes some pages, and would hide more here without that."
@@ -104,30 +123,29 @@ def _add(entry: str, pattern: str, flags: str | None, context: _Context, found: 
 
 def _read_manual(name: str, text: str, outermost: list[str], found: Found) -> None:
     stack: list[list[str]] = []
-    strict_once = False
+    once: list[list[str]] = []
     for number, line in enumerate(text.replace("\r\n", "\n").split("\n"), 1):
         entry = f"{name}, line {number}: {line}"
         if not line or line.startswith("#"):
             continue
-        if line.rstrip() == "@end":
-            stack = stack[:-1]
-        elif line.rstrip() == "@s":
-            strict_once = True
-        elif line.startswith("@"):
-            stack.append(line[1:].split() or [""])
-            if len(stack) > _DEEPEST_NESTING:
-                raise NicofilterError(
-                    f"{name}, line {number}: over {_DEEPEST_NESTING} directives lack an @end."
-                )
-        else:
-            context = _Context(set(outermost), strict=strict_once)
-            for directive, *arguments in stack:
+        if not line.startswith("@"):
+            context = _Context(set(outermost))
+            for directive, *arguments in stack + once:
                 context.take(directive, arguments)
-            strict_once = False
-            if regex := _REGEX.fullmatch(line):
-                _add(entry, regex[1], regex[2], context, found)
-            else:
-                _add(entry, line, None, context, found)
+            once = []
+            regex = _REGEX.fullmatch(line)
+            _add(entry, regex[1] if regex else line, regex[2] if regex else None, context, found)
+            continue
+        directive, *arguments = line[1:].split() or [""]
+        if directive == "end":
+            stack = stack[:-1]
+        elif directive in _FOR_ONE_RULE:
+            once.append([_FOR_ONE_RULE[directive], *arguments])
+        elif arguments or directive in _PLAIN_DIRECTIVES or _SCOPE_DIRECTIVE.fullmatch(directive):
+            stack.append([directive, *arguments])
+        else:
+            found.skip(entry, "This directive is unknown.")
+        limits.at_most(_DEEPEST_NESTING, len(stack + once), f"directives without an @end in {name}")
 
 
 def _kebab(name: str) -> str:
@@ -136,10 +154,12 @@ def _kebab(name: str) -> str:
 
 def _read_auto(rule: _AutoRule, found: Found) -> None:
     context = _Context()
-    for name, on in (rule.target | {"strict": rule.strict, "disable": rule.disable}).items():
+    switches = {"strict": rule.strict, "remove": rule.remove or rule.disable is True}
+    for name, on in (rule.target | switches).items():
         if on:
             context.take(_kebab(name), [])
-    for prefix, scopes in ("include", rule.include), ("exclude", rule.exclude):
+    excluded = rule.disable if isinstance(rule.disable, dict) else rule.exclude
+    for prefix, scopes in ("include", rule.enable or rule.include), ("exclude", excluded):
         for kind, lines in scopes.items():
             for line in lines:
                 context.take(f"{prefix}-{_kebab(kind)}", line)
@@ -147,13 +167,20 @@ def _read_auto(rule: _AutoRule, found: Found) -> None:
 
 
 def read(document: Any, found: Found) -> None:
+    document = shaped(document, dict[str, Any], "a mico backup")
+    document = {new: document[old] for old, new in _RENAMED_IN_4.items() if old in document} | document
     settings = shaped(document, _Settings, "a mico backup")
-    _read_manual("manualFilter", settings.manual_filter, [], found)
-    # Version 3 had a text field for each target.
-    _read_manual("ngWord", settings.ng_word, ["comment-body"], found)
-    _read_manual("ngUserId", settings.ng_user_id, ["comment-user-id"], found)
-    _read_manual("ngCommand", settings.ng_command, ["comment-commands"], found)
+    # mico keeps the fields of version 3 after it has moved their rules.
+    if "manualFilter" in document:
+        _read_manual("manualFilter", settings.manual_filter, [], found)
+    else:
+        _read_manual("ngWord", settings.ng_word, ["comment-body"], found)
+        _read_manual("ngUserId", settings.ng_user_id, ["comment-user-id"], found)
+        _read_manual("ngCommand", settings.ng_command, ["comment-commands"], found)
     for rule in settings.auto_filter:
         _read_auto(rule, found)
     if settings.enable_score_filter:
         found.add("scoreFilterThreshold", "score", str(settings.score_filter_threshold))
+    for theirs, ours in _SETTINGS_OF_OURS.items():
+        if document.get(theirs):
+            found.skip(theirs, f"It is a setting here: `{ours}`.")

@@ -76,9 +76,7 @@ def _tune_for_latency(service: Service) -> None:
     sys.setswitchinterval(0.0005)
 
 
-def serve(
-    folder: Path, port: int, bundle: Path | None, device: str, on_ready: Callable[[Store, int], None]
-) -> None:
+def serve(folder: Path, port: int, bundle: Path | None, device: str, on_ready: Callable[[int], None]) -> None:
     with explained(folder), sole_daemon(folder), _listen(port) as listener:
         model = Model(bundle, device)
         if report := rescue_if_damaged(folder):
@@ -93,5 +91,5 @@ def serve(
                 sock=listener,
                 access_log=None,
                 shutdown_timeout=2,
-                print=lambda _: on_ready(reader, port),
+                print=lambda _: on_ready(port),
             )

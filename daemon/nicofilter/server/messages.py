@@ -168,7 +168,7 @@ class Erase(Request, tag="erase"):
     pass
 
 
-_ANY_REQUEST = (
+AnyRequest = (
     Ping | Hello | Pair | Classify | Preview | Feedback | Settings | Clicks | EditClick | Undo | Rules
     | SaveRule | DeleteRule | ImportRules | Follows | Log | Stats | Clients | Revoke | Export | Restore
     | Erase
@@ -180,7 +180,7 @@ class _Envelope(Struct):
 
 
 def decode(frame: str) -> Request:
-    return decode_json(frame, _ANY_REQUEST, "a valid request")
+    return decode_json(frame, AnyRequest, "a valid request")
 
 
 def request_id(frame: str) -> RequestId:
