@@ -1,6 +1,7 @@
 """The one training loop, on Accelerate: mixed precision, several processes, checkpoints and resuming."""
 
 import math
+import os
 import shutil
 from collections.abc import Callable, Iterator, Sequence
 from itertools import count
@@ -32,7 +33,7 @@ class Training(StageSettings):
     steps: Count | None = None
     """Optimiser steps in all. When given, `epochs` is ignored."""
     batch_size: Count = 32
-    """Texts in one process's batch."""
+    """Texts in a step, over all processes."""
     learning_rate: float = 1e-3
     weight_decay: float = 0.01
     warmup: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.05
@@ -40,6 +41,11 @@ class Training(StageSettings):
     clip: float = 1.0
     """The largest gradient norm, or 0 for no clipping."""
     checkpoint_every: Count = 1000
+
+    @property
+    def local_batch_size(self) -> int:
+        """One process's share, so that a recipe means the same on one GPU and on many."""
+        return math.ceil(self.batch_size / int(os.environ.get("WORLD_SIZE", "1")))
 
 
 class _Objective(nn.Module):

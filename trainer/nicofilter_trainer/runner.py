@@ -14,32 +14,23 @@ from nicofilter_trainer.processes import new_accelerator
 from nicofilter_trainer.recipe import Planned, Recipe
 from nicofilter_trainer.report import REPORT, Report, write_report
 from nicofilter_trainer.stages import STAGES
-from nicofilter_trainer.step import WORK, Record, Step, is_current, read_record, set_aside
-
-
-def _prepare(planned: Planned, recipe: Recipe, data: Path | None, folder: Path, again: bool) -> Record:
-    """The step's record: the one on disk if the step can be skipped or resumed, else a new one."""
-    settings = msgspec.json.encode([planned.stage, recipe.seed, planned.settings]).decode()
-    record = read_record(folder)
-    if record and not again and is_current(record, settings, data, folder.parent):
-        return record
-    return Record(settings)
+from nicofilter_trainer.step import WORK, Record, Step, current_record, prepare_folder
 
 
 def _run_step(
     planned: Planned, recipe: Recipe, data: Path | None, out: Path, again: bool, processes: Accelerator
 ) -> None:
     folder = out / WORK / planned.name
-    record = _prepare(planned, recipe, data, folder, again)
+    settings = msgspec.json.encode([planned.stage, recipe.seed, planned.settings]).decode()
+    first = processes.is_main_process
+    if first:
+        prepare_folder(folder, settings, data, again)
+    processes.wait_for_everyone()
+    record = current_record(folder, settings, data) or Record(settings)
     processes.wait_for_everyone()
     if record.done:
         processes.print(f"{planned.name}: already done")
         return
-    first = processes.is_main_process
-    if first and record != read_record(folder):
-        set_aside(folder)
-        folder.mkdir(parents=True)
-    processes.wait_for_everyone()
     processes.print(f"{planned.name}: running")
     stage = STAGES[planned.stage]
     with TemporaryDirectory() as spare:

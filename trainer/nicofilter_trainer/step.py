@@ -24,6 +24,7 @@ class Record(msgspec.Struct):
     inputs: dict[str, str] = {}
     data: str | None = None
     reads_data: bool = False
+    sizes: dict[str, int] = {}
     done: bool = False
 
 
@@ -36,22 +37,44 @@ def read_record(folder: Path) -> Record | None:
     return record
 
 
-def is_current(record: Record, settings: str, data: Path | None, work: Path) -> bool:
-    if record.settings != settings or (record.reads_data and record.data != (data and str(data))):
-        return False
-    return all(
-        (found := read_record(work / name)) and found.stamp == stamp for name, stamp in record.inputs.items()
+def _size(path: Path) -> int:
+    return sum(file.stat().st_size for file in (path, *path.rglob("*")) if file.is_file())
+
+
+def current_record(folder: Path, settings: str, data: Path | None) -> Record | None:
+    """The folder's record, if it was made from these settings and nothing that it read has changed."""
+    record = read_record(folder)
+    if not record or record.settings != settings or (data and record.reads_data and record.data != str(data)):
+        return None
+    same_files = all(
+        not Path(path).exists() or _size(Path(path)) == size for path, size in record.sizes.items()
     )
+    same_inputs = all(
+        (found := read_record(folder.parent / name)) and found.stamp == stamp
+        for name, stamp in record.inputs.items()
+    )
+    return record if same_files and same_inputs else None
 
 
-def set_aside(folder: Path) -> None:
-    """Keep an outdated step as NAME.old, since a slip in a recipe must not cost days of training."""
-    old = folder.with_suffix(".old")
+def prepare_folder(folder: Path, settings: str, data: Path | None, again: bool) -> None:
+    """Leave the folder current, or empty.
+
+    A slip in a recipe must not cost days of training. So outdated work is kept as NAME.old, and comes back
+    when the slip is undone.
+    """
+    if not again and current_record(folder, settings, data):
+        return
+    old, swap = folder.with_suffix(".old"), folder.with_suffix(".swap")
+    if not again and current_record(old, settings, data):
+        old.rename(swap)
     record = read_record(folder)
     if (record and record.done) or any(folder.glob("checkpoints/*")):
         shutil.rmtree(old, ignore_errors=True)
         folder.rename(old)
     shutil.rmtree(folder, ignore_errors=True)
+    if swap.exists():
+        swap.rename(folder)
+    folder.mkdir(parents=True, exist_ok=True)
 
 
 @dataclass
@@ -88,6 +111,8 @@ class Step:
         path = (self.data or Path()) / relative
         if not path.exists():
             raise NicofilterError(f"The step {self.name} reads {path}, which is missing. Check --data.")
+        self.record.sizes[str(path)] = _size(path)
+        self.save_record()
         return path
 
     def input(self, name: str) -> Path:

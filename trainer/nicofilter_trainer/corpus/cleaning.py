@@ -71,7 +71,7 @@ def _sentences(text: str) -> list[str]:
 def clean_article(markup: str) -> list[str]:
     article = _Article()
     # HTMLParser gives up on a marked section that it doesn't know.
-    article.feed(markup.replace("<![", "<!"))
+    article.feed(markup.replace("<![", "<! ["))
     article.close()
     return _sentences(_tidy(_normalised("".join(article.parts))))
 

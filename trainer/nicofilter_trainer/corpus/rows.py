@@ -6,6 +6,7 @@ from typing import Annotated, Literal, NamedTuple
 
 import msgspec
 
+from nicofilter_trainer.corpus.categories import genre_of
 from nicofilter_trainer.recipe import StageSettings
 
 Format = Literal[
@@ -50,6 +51,11 @@ class Source(StageSettings):
     """Keep a random sample of this many texts of each genre."""
 
     def __post_init__(self) -> None:
+        for genre in filter(None, [self.genre, *self.genres]):
+            if genre_of(genre) != genre:
+                raise ValueError(f"{genre} is not one of nicofilter's genres")
+        if self.uploaded and self.format != "nii":
+            raise ValueError("only an nii source has upload dates")
         if unknown := set(self.columns) - set(Row._fields):
             raise ValueError(f"columns has {', '.join(unknown)}; choose from {', '.join(Row._fields)}")
 

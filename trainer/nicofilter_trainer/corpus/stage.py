@@ -57,11 +57,13 @@ class _BadRows:
     def __init__(self, file: IO[str]) -> None:
         self._file = file
         self.count = 0
+        self.last = ""
         self.first: list[dict[str, str]] = []
 
     def __call__(self, place: str, cause: object) -> None:
         self.count += 1
-        print(f"{place}: {cause}", file=self._file)
+        self.last = f"{place}: {cause}"
+        print(self.last, file=self._file)
         if len(self.first) < _SHOWN_BAD_ROWS:
             self.first.append({"place": place, "cause": str(cause)})
 
@@ -112,44 +114,43 @@ def _table(rows: list[Row], name: str, settings: Settings) -> pa.Table:
     return pa.table([*columns, folded, [name] * len(rows), splits], schema=SCHEMA)
 
 
+def _tables(step: Step, name: str, settings: Settings, complain: Complain) -> Iterator[pa.Table]:
+    source = settings.sources[name]
+    rows = _rows(step, source, complain)
+    if source.per_genre:
+        rows = _sample(rows, source.per_genre, random.Random(step.seed))
+    with tqdm(desc=name, unit=" texts", unit_scale=True, mininterval=1) as bar:
+        while batch := list(islice(rows, BATCH_ROWS)):
+            yield _table(batch, name, settings)
+            bar.update(len(batch))
+
+
 def run(step: Step, settings: Settings) -> None:
     summary = []
-    unseen_series = {*settings.test, *settings.dev}
+    unseen = {*settings.test, *settings.dev}
     with (
         (step.folder / BAD_ROWS).open("w", encoding="utf-8", errors="replace") as log,
         pq.ParquetWriter(step.folder / CORPUS, SCHEMA, compression="zstd") as writer,
     ):
         bad = _BadRows(log)
-        excluded = [row.text for path in settings.exclude for row in _raw_rows(step, Source(path), bad)]
-        unwanted = pc.field("folded").isin(
-            ["", *(text for text in fold(excluded) if len(text) > settings.exclude_above)]
-        )
-        for name, source in settings.sources.items():
+        excluded = fold([row.text for path in settings.exclude for row in _raw_rows(step, Source(path), bad)])
+        unwanted = ["", *(text for text in excluded if len(text) > settings.exclude_above)]
+        for name in settings.sources:
+            counts = Counter(dict.fromkeys(["train", "dev", "test", "with a genre", "empty or excluded"], 0))
             bad_before = bad.count
-            rows = _rows(step, source, bad)
-            if source.per_genre:
-                rows = _sample(rows, source.per_genre, random.Random(step.seed))
-            counts = Counter({"train": 0, "dev": 0, "test": 0})
-            with tqdm(desc=name, unit=" texts", unit_scale=True, mininterval=1) as bar:
-                while batch := list(islice(rows, BATCH_ROWS)):
-                    table = _table(batch, name, settings).filter(~unwanted)
-                    writer.write_table(table)
-                    counts.update(table["split"].to_pylist())
-                    unseen_series -= {row.series for row in batch}
-                    bar.update(len(batch))
-            if not counts.total():
-                cause = (
-                    "{place}: {cause}".format(**bad.first[-1]) if bad.count > bad_before else "none matched"
-                )
+            for table in _tables(step, name, settings, bad):
+                kept = table.filter(~pc.field("folded").isin(unwanted))
+                writer.write_table(kept)
+                unseen -= set(table["series"].unique().to_pylist())
+                counts.update(kept["split"].to_pylist())
+                counts["with a genre"] += len(kept) - kept["genre"].null_count
+                counts["empty or excluded"] += len(table) - len(kept)
+            if counts.total() == counts["empty or excluded"]:
+                cause = bad.last if bad.count > bad_before else "no row matched"
                 raise NicofilterError(f"The source {name} gave no text ({cause}). Check its settings.")
-            left_out = bar.n - counts.total()
-            summary.append(
-                {"source": name, **counts, "empty or excluded": left_out, "bad": bad.count - bad_before}
-            )
-    if unseen_series:
-        raise NicofilterError(
-            f"No source has the held-out series {', '.join(sorted(unseen_series))}. Check the name."
-        )
+            summary.append({"source": name, **counts, "bad": bad.count - bad_before})
+    if unseen:
+        raise NicofilterError(f"No source has the held-out series {', '.join(sorted(unseen))}. Check it.")
     step.report.table("Texts", summary)
     if bad.count:
         step.report.table(f"Bad rows: {bad.count}, all listed in {step.folder / BAD_ROWS}", bad.first)

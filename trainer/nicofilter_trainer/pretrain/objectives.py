@@ -1,6 +1,7 @@
 """Masked LM (Devlin et al.) and ELECTRA (Clark et al.). Each maps a batch of ids to a summed loss."""
 
-from typing import Any
+import math
+from typing import Any, NamedTuple
 
 import torch
 from torch import Tensor, nn
@@ -12,25 +13,71 @@ from nicofilter_trainer.pretrain.start import Start
 _DISCRIMINATOR_WEIGHT = 50
 
 
-def masked_logits(model: PreTrainedModel, ids: Tensor, real: Tensor, chosen: Tensor) -> Tensor:
-    """The logits of the chosen places alone.
+def _decoder_input(model: PreTrainedModel, ids: Tensor, real: Tensor, chosen: Tensor) -> Tensor:
+    """What the last layer of any masked LM would read at the chosen places.
 
-    A model's own head scores the whole vocabulary at every place, which is most of a small model's work.
+    Left alone, it scores the whole vocabulary at every place, which is most of a small model's work.
     """
+    caught = []
 
     def keep_chosen(module: nn.Module, inputs: Any, output: Any) -> None:
         output.last_hidden_state = output.last_hidden_state[chosen][None]
 
-    with model.base_model.register_forward_hook(keep_chosen):
-        return model(input_ids=ids, attention_mask=real).logits[0].float()
+    def catch(module: nn.Module, inputs: tuple[Tensor]) -> Tensor:
+        caught.append(inputs[0][0])
+        return inputs[0][:, :0]
+
+    with (
+        model.base_model.register_forward_hook(keep_chosen),
+        model.get_output_embeddings().register_forward_pre_hook(catch),
+    ):
+        model(input_ids=ids, attention_mask=real)
+    return caught[0]
+
+
+class Guesses(NamedTuple):
+    logits: Tensor
+    """(chosen places, candidates)"""
+    candidates: Tensor
+    """The piece of each column."""
+    answers: Tensor
+    """The column that is right at each place."""
+
+    def loss(self) -> Tensor:
+        return functional.cross_entropy(self.logits.float(), self.answers, reduction="sum")
+
+    def draw(self) -> Tensor:
+        """One piece a place. This is many times faster than `multinomial` over a whole vocabulary."""
+        shares = self.logits.detach().float().softmax(-1).cumsum(-1)
+        points = torch.rand_like(shares[:, :1]) * shares[:, -1:]
+        return self.candidates[torch.searchsorted(shares, points)[:, 0]]
+
+
+def guess(
+    model: PreTrainedModel, shown: Tensor, real: Tensor, chosen: Tensor, hidden: Tensor, negatives: int | None
+) -> Guesses:
+    """Score the whole vocabulary, or the `hidden` pieces and a sample that stands for all the others."""
+    states = _decoder_input(model, shown, real, chosen)
+    decoder = model.get_output_embeddings()
+    pieces = torch.arange(decoder.out_features, device=shown.device)
+    if not negatives:
+        return Guesses(decoder(states), pieces, hidden)
+    present, answers = hidden.unique(return_inverse=True)
+    others = pieces[~torch.isin(pieces, present)]
+    sample = others[torch.randperm(len(others), device=shown.device)[:negatives]]
+    candidates = torch.cat([present, sample])
+    bias = states.new_zeros(len(candidates)) if decoder.bias is None else decoder.bias[candidates]
+    bias[len(present) :] += math.log(max(len(others) / negatives, 1))
+    return Guesses(functional.linear(states, decoder.weight[candidates], bias), candidates, answers)
 
 
 class _Masking(nn.Module):
     special_ids: Tensor
 
-    def __init__(self, start: Start, rate: float) -> None:
+    def __init__(self, start: Start, rate: float, negatives: int | None) -> None:
         super().__init__()
         self.rate = rate
+        self.negatives = negatives
         self.mask_id = start.mask_id
         self.vocabulary = start.tokenizer.size
         self.pad_id = start.model.config.pad_token_id
@@ -43,8 +90,8 @@ class _Masking(nn.Module):
 
 
 class MaskedLM(_Masking):
-    def __init__(self, start: Start, rate: float) -> None:
-        super().__init__(start, rate)
+    def __init__(self, start: Start, rate: float, negatives: int | None) -> None:
+        super().__init__(start, rate, negatives)
         self.model = start.model
 
     def forward(self, ids: Tensor) -> Tensor:
@@ -52,8 +99,7 @@ class MaskedLM(_Masking):
         draws = torch.rand(ids.shape, device=ids.device)
         shown = torch.where(chosen & (draws < 0.9), torch.randint_like(ids, self.vocabulary), ids)
         shown = shown.masked_fill(chosen & (draws < 0.8), self.mask_id)
-        logits = masked_logits(self.model, shown, real, chosen)
-        return functional.cross_entropy(logits, ids[chosen], reduction="sum") / self.rate
+        return guess(self.model, shown, real, chosen, ids[chosen], self.negatives).loss() / self.rate
 
 
 def _generator(encoder: PreTrainedModel) -> ElectraForMaskedLM:
@@ -79,16 +125,9 @@ def _generator(encoder: PreTrainedModel) -> ElectraForMaskedLM:
     return generator
 
 
-def _draw(logits: Tensor) -> Tensor:
-    """One sample a row. This is many times faster than `multinomial` over a whole vocabulary."""
-    shares = logits.softmax(-1).cumsum(-1)
-    points = torch.rand_like(shares[:, :1]) * shares[:, -1:]
-    return torch.searchsorted(shares, points)[:, 0]
-
-
 class Electra(_Masking):
-    def __init__(self, start: Start, rate: float) -> None:
-        super().__init__(start, rate)
+    def __init__(self, start: Start, rate: float, negatives: int | None) -> None:
+        super().__init__(start, rate, negatives)
         self.encoder = start.model.base_model
         self.generator = _generator(self.encoder)
         width = self.encoder.config.hidden_size
@@ -96,11 +135,11 @@ class Electra(_Masking):
 
     def forward(self, ids: Tensor) -> Tensor:
         real, chosen = self.choose(ids)
-        logits = masked_logits(self.generator, ids.masked_fill(chosen, self.mask_id), real, chosen)
-        generated = functional.cross_entropy(logits, ids[chosen], reduction="sum") / self.rate
-        shown = ids.masked_scatter(chosen, _draw(logits.detach()))
+        masked = ids.masked_fill(chosen, self.mask_id)
+        guesses = guess(self.generator, masked, real, chosen, ids[chosen], self.negatives)
+        shown = ids.masked_scatter(chosen, guesses.draw())
         states = self.encoder(input_ids=shown, attention_mask=real).last_hidden_state
-        guesses = self.detector(states[real])[:, 0].float()
+        suspicion = self.detector(states[real])[:, 0].float()
         replaced = (shown != ids)[real].float()
-        detected = functional.binary_cross_entropy_with_logits(guesses, replaced, reduction="sum")
-        return generated + _DISCRIMINATOR_WEIGHT * detected
+        detected = functional.binary_cross_entropy_with_logits(suspicion, replaced, reduction="sum")
+        return guesses.loss() / self.rate + _DISCRIMINATOR_WEIGHT * detected

@@ -1,8 +1,7 @@
 """The `pretrain` stage: makes a network with a transformer encoder, and heads that are still untrained."""
 
+import shutil
 from collections.abc import Iterator
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
 
 import msgspec
@@ -43,6 +42,8 @@ class Settings(StageSettings):
     """Read only these sources of the corpus."""
     min_characters: int = 1
     mask_rate: Annotated[float, msgspec.Meta(gt=0, lt=1)] = 0.15
+    negatives: Count | None = None
+    """Estimate the softmax from this many random pieces. A small model then trains several times faster."""
     training: Training = msgspec.field(default_factory=Training)
 
     @property
@@ -67,8 +68,8 @@ def _texts(step: Step, settings: Settings) -> Iterator[list[str]]:
 
 def pretrain(step: Step, start: Start, pieces: Pieces, settings: Settings) -> int:
     """Train the start's model in place. Returns the number of tokens that this process read."""
-    objective = _OBJECTIVES[settings.method](start, settings.mask_rate)
-    size = settings.training.batch_size
+    objective = _OBJECTIVES[settings.method](start, settings.mask_rate, settings.negatives)
+    size = settings.training.local_batch_size
     tokens = 0
 
     def loss(rows: Rows, progress: float) -> Tensor:
@@ -88,13 +89,13 @@ def pretrain(step: Step, start: Start, pieces: Pieces, settings: Settings) -> in
 def run(step: Step, settings: Settings) -> None:
     start = _start(step, settings)
     if settings.method != "none":
-        with TemporaryDirectory(dir=step.folder, ignore_cleanup_errors=True) as folder:
-            pad_id = start.model.config.pad_token_id
-            pieces = tokenise_to_disk(
-                _texts(step, settings), start.tokenizer, pad_id, settings.max_tokens, Path(folder)
-            )
-            tokens = pretrain(step, start, pieces, settings)
-            step.report.text(f"Read {tokens:,} tokens, of {len(pieces.flat):,} in {len(pieces):,} texts.")
+        folder, pad_id = step.folder / "tokens", start.model.config.pad_token_id
+        pieces = tokenise_to_disk(
+            _texts(step, settings), start.tokenizer, pad_id, settings.max_tokens, folder
+        )
+        tokens = pretrain(step, start, pieces, settings)
+        step.report.text(f"Read {tokens:,} tokens, of {len(pieces.flat):,} in {len(pieces):,} texts.")
+        shutil.rmtree(folder, ignore_errors=True)
     config = {key: value for key, value in start.model.config.to_dict().items() if key != "_name_or_path"}
     encoder = TransformerEncoder(start.tokenizer, config, settings.max_tokens, settings.column)
     learnt = start.model.base_model.state_dict()

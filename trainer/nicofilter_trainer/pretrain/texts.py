@@ -12,6 +12,7 @@ from nicofilter_trainer.pieces import BATCHES_A_POOL, Pieces, Rows
 def tokenise_to_disk(
     texts: Iterable[Sequence[str]], tokenizer: Tokenizer, pad_id: int, max_tokens: int, folder: Path
 ) -> Pieces:
+    folder.mkdir(exist_ok=True)
     written = 0
     with (folder / "flat").open("wb") as flat, (folder / "starts").open("wb") as starts:
         for batch in texts:

@@ -98,5 +98,5 @@ def run(step: Step, settings: Settings) -> None:
     ]
     if not settings.frozen:
         groups.append({"params": net.encoder.parameters()})
-    fit(step, net, lambda rng: pieces.batches(training.batch_size, rng), loss, training, groups)
+    fit(step, net, lambda rng: pieces.batches(training.local_batch_size, rng), loss, training, groups)
     net.save(step.folder)
