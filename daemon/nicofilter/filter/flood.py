@@ -1,21 +1,42 @@
 """Thins floods of near-duplicates, and leaves the first few so that the mood still shows."""
 
 import re
+from collections.abc import Sequence
 
-from nicofilter.filter.batch import Batch, Mask
+import numpy as np
+
+from nicofilter.core import Comment
+from nicofilter.filter.batch import Batch, Mask, distinct, in_slices
 from nicofilter.filter.memory import PageMemory, forget_oldest
 
 _CROWD_MS, _CROWD_SHOWN = 5000, 3
 _AUTHOR_MS, _AUTHOR_SHOWN = 30_000, 1
-_DECORATION = re.compile(r"[\Wーっ]+")
-_RUN = re.compile(r"(.)\1+")
+_WHOLE_THREAD = 200
+_DECORATION = re.compile(r"[^\w\n]+|[ーっ]+")
+_REPEATED = re.compile(r"(.)(?=\1)")
+
+_Shown = dict[int, tuple[str, ...]]
 
 
-def _gist(folded: str) -> str:
+def _gists(folded: Sequence[str]) -> list[str]:
     """What is left without marks, a closing laugh and repetition: きたきたー!!www is きた."""
-    plain = _DECORATION.sub("", folded)
-    plain = _RUN.sub(lambda run: run[1], plain.rstrip("w") or plain or folded)
-    return plain[: (plain * 2).find(plain, 1)]
+    plain = _REPEATED.sub("", _DECORATION.sub("", "\n".join(folded))).split("\n")
+    stems = [text.rstrip("w") or text or whole for text, whole in zip(plain, folded, strict=True)]
+    return [stem[: (stem * 2).find(stem, 1)] for stem in stems]
+
+
+def _admit(comment: Comment, gist: str, shown: _Shown) -> bool:
+    """Give the comment a place in its windows, if they have room or already hold it."""
+    at_ms = comment.at_ms or 0
+    crowd = hash((gist, at_ms // _CROWD_MS))
+    author = hash((gist, at_ms // _AUTHOR_MS, comment.author or comment.id))
+    in_crowd, by_author = shown.get(crowd, ()), shown.get(author, ())
+    if comment.id in in_crowd:
+        return True
+    if len(in_crowd) >= _CROWD_SHOWN or len(by_author) >= _AUTHOR_SHOWN:
+        return False
+    shown[crowd], shown[author] = (*in_crowd, comment.id), (*by_author, comment.id)
+    return True
 
 
 def judge(batch: Batch, showing: Mask, memory: PageMemory) -> Mask:
@@ -23,28 +44,21 @@ def judge(batch: Batch, showing: Mask, memory: PageMemory) -> Mask:
     flood = batch.nothing()
     if not batch.settings.thin_floods:
         return flood
-    gists = [_gist(text) for text in batch.folded]
+    gists, rows = distinct(in_slices(_gists, batch.folded))
+    rows = rows[batch.rows]
+    if len(batch) > _WHOLE_THREAD:
+        # What a whole thread says once is no flood, and needn't be remembered.
+        showing = showing & (np.bincount(rows)[rows] > 1)
+    comments, indexes = batch.comments, np.flatnonzero(showing)
     queue = sorted(
-        (comment.at_ms or 0, comment.id, index, gists[row])
-        for index, (comment, row, shows) in enumerate(
-            zip(batch.comments, batch.rows.tolist(), showing, strict=True)
-        )
-        if shows
+        (comments[index].at_ms or 0, comments[index].id, index, row)
+        for index, row in zip(indexes.tolist(), rows[indexes].tolist(), strict=True)
     )
     # Without a time, a window would never close: such comments are compared within their request only.
-    untimed: dict[int, tuple[str, ...]] = {}
+    untimed: _Shown = {}
     with memory.lock:
-        for at_ms, comment_id, index, gist in queue:
-            comment = batch.comments[index]
-            shown = untimed if comment.at_ms is None else memory.shown
-            windows = [(hash((gist, at_ms // _CROWD_MS)), _CROWD_SHOWN)]
-            if comment.author:
-                windows.append((hash((gist, at_ms // _AUTHOR_MS, comment.author)), _AUTHOR_SHOWN))
-            new = [(key, room) for key, room in windows if comment_id not in shown.get(key, ())]
-            if any(len(shown.get(key, ())) >= room for key, room in new):
-                flood[index] = True
-                continue
-            for key, _ in new:
-                shown[key] = (*shown.get(key, ()), comment_id)
+        for _, _, index, row in queue:
+            comment = comments[index]
+            flood[index] = not _admit(comment, gists[row], untimed if comment.at_ms is None else memory.shown)
         forget_oldest(memory.shown)
     return flood

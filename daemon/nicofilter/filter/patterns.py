@@ -11,8 +11,8 @@ from nicofilter.filter.batch import in_slices
 from nicofilter.profile import Rule
 from nicofilter.text import fold_letters
 
-Matches = Iterator[tuple[int, int]]
-"""Pairs of the index of a pattern and the index of a text that it matches."""
+Matches = list[tuple[str, int]]
+"""Pairs of a pattern and the index of a text that it matches."""
 
 _MOST_INSTRUCTIONS = 20_000
 _REGEXES_A_SET = 250
@@ -47,20 +47,24 @@ def check(rule: Rule) -> None:
 
 
 class Words:
-    """Substrings, in any width, letter case and kana."""
+    """Substrings, in any width, letter case and kana. It takes words that `fold_letters` has folded."""
 
     def __init__(self, words: Sequence[str]) -> None:
-        self._automaton = AhoCorasick(fold_letters(words), implementation=Implementation.ContiguousNFA)
+        self._words = words
+        self._automaton = AhoCorasick(words, implementation=Implementation.ContiguousNFA)
 
     def matches(self, texts: Sequence[str]) -> Matches:
         find = self._automaton.find_matches_as_indexes
-        for row, text in enumerate(in_slices(fold_letters, texts)):
-            if found := find(text, True):
-                yield from {(word, row) for word, _, _ in found}
+        return [
+            (self._words[word], row)
+            for row, text in enumerate(in_slices(fold_letters, texts))
+            if (found := find(text, True))
+            for word in {word for word, _, _ in found}
+        ]
 
 
-def _sets(patterns: Sequence[str], first: int) -> Iterator[tuple[int, re2.Set]]:
-    """Compile as few sets as RE2's memory budget allows, each with the index of its first pattern."""
+def _sets(patterns: Sequence[str]) -> Iterator[tuple[Sequence[str], re2.Set]]:
+    """Compile as few sets as RE2's memory budget allows."""
     compiled = re2.Set.SearchSet(_OPTIONS)
     for pattern in patterns:
         compiled.Add(pattern)
@@ -70,10 +74,10 @@ def _sets(patterns: Sequence[str], first: int) -> Iterator[tuple[int, re2.Set]]:
         if len(patterns) == 1:
             raise
         half = len(patterns) // 2
-        yield from _sets(patterns[:half], first)
-        yield from _sets(patterns[half:], first + half)
+        yield from _sets(patterns[:half])
+        yield from _sets(patterns[half:])
     else:
-        yield first, compiled
+        yield patterns, compiled
 
 
 class Regexes:
@@ -81,13 +85,13 @@ class Regexes:
 
     def __init__(self, patterns: Sequence[str]) -> None:
         starts = range(0, len(patterns), _REGEXES_A_SET)
-        self._sets = [
-            each for start in starts for each in _sets(patterns[start : start + _REGEXES_A_SET], start)
-        ]
+        self._sets = [each for start in starts for each in _sets(patterns[start : start + _REGEXES_A_SET])]
 
     def matches(self, texts: Sequence[str]) -> Matches:
         encoded = [text.encode(errors="replace") for text in texts]
-        for first, compiled in self._sets:
-            for row, found in enumerate(map(compiled.Match, encoded)):
-                if found:
-                    yield from ((first + index, row) for index in found)
+        return [
+            (patterns[index], row)
+            for patterns, compiled in self._sets
+            for row, found in enumerate(map(compiled.Match, encoded))
+            for index in found or ()
+        ]

@@ -1,8 +1,8 @@
 """Applies the rules that the viewer wrote."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cache, lru_cache
-from typing import NamedTuple, get_args
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache, partial
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -10,11 +10,12 @@ from nicofilter.core import Page
 from nicofilter.filter.batch import NO_CAUSE, Batch, Causes, Mask, Rows, distinct
 from nicofilter.filter.memory import PageMemory, forget_oldest
 from nicofilter.filter.patterns import Regexes, Words
-from nicofilter.profile import Rule, RuleKind
+from nicofilter.profile import Rule
 from nicofilter.text import fold_letters
 
-Found = Iterable[tuple[Rule, int]]
-"""Pairs of a rule and the row of a distinct value (a text, an author…) that it matches."""
+_Key = TypeVar("_Key")
+Found = Sequence[tuple[Any, int]]
+"""Pairs of a pattern and the row of a distinct value (a text, an author…) that it matches."""
 
 
 class Ruling(NamedTuple):
@@ -28,89 +29,90 @@ class Ruling(NamedTuple):
 
 
 @lru_cache(maxsize=4096)
-def _folded(names: tuple[str, ...]) -> frozenset[str]:
-    return frozenset(fold_letters(names))
+def _folded(tags: tuple[str, ...]) -> frozenset[str]:
+    return frozenset(fold_letters(tags))
 
 
-def _scope_test(page: Page) -> Callable[[Rule], bool]:
-    def within(scope: tuple[str, ...], names: tuple[str, ...]) -> bool:
-        return not scope or not _folded(scope).isdisjoint(fold_letters(names))
+def _applies(page: Page, rule: Rule) -> bool:
+    return (
+        (not rule.sites or page.site in rule.sites)
+        and (not rule.videos or page.id in rule.videos)
+        and (not rule.uploaders or page.uploader in rule.uploaders)
+        and (not rule.tags or not _folded(rule.tags).isdisjoint(_folded(page.tags)))
+    )
 
-    @cache
-    def covers(
-        sites: tuple[str, ...], videos: tuple[str, ...], uploaders: tuple[str, ...], tags: tuple[str, ...]
-    ) -> bool:
-        return (
-            (not sites or page.site in sites)
-            and (not videos or page.id in videos)
-            and (not uploaders or page.uploader in uploaders)
-            and within(tags, page.tags)
-        )
 
-    return lambda rule: covers(rule.sites, rule.videos, rule.uploaders, rule.tags)
+def _grouped(rules: Sequence[Rule], keys: Iterable[_Key]) -> dict[_Key, list[Rule]]:
+    groups: dict[_Key, list[Rule]] = {}
+    for key, rule in zip(keys, rules, strict=True):
+        groups.setdefault(key, []).append(rule)
+    return groups
+
+
+def _effect(rules: Iterable[Rule]) -> list[int]:
+    """The newest of the rules, which come oldest first, for each field of `Ruling`."""
+    allows = by_content = by_author = catches = NO_CAUSE
+    for rule in rules:
+        if rule.allow:
+            allows = rule.id
+        elif rule.kind == "author":
+            by_author = rule.id
+        else:
+            by_content = rule.id
+            catches = rule.id if rule.hide_author else catches
+    return [allows, by_content, by_author, catches]
 
 
 class Rules:
     """Built once for each change to the rules. Its cost follows the comments, not the number of rules."""
 
     def __init__(self, rules: Sequence[Rule]) -> None:
-        self._of: dict[RuleKind, list[Rule]] = {kind: [] for kind in get_args(RuleKind)}
-        for rule in rules:
-            if rule.enabled:
-                self._of[rule.kind].append(rule)
-        self._words = Words([rule.pattern for rule in self._of["word"]])
-        self._regexes = Regexes([rule.pattern for rule in self._of["regex"]])
-        self._authors: dict[str | None, list[Rule]] = {}
-        for rule in self._of["author"]:
-            self._authors.setdefault(rule.pattern.strip(), []).append(rule)
-        self._commands: dict[str, list[tuple[frozenset[str], Rule]]] = {}
-        for rule in self._of["command"]:
-            wanted = frozenset(rule.pattern.lower().split())
-            self._commands.setdefault(min(wanted), []).append((wanted, rule))
+        words, regexes, authors, commands, scores = (
+            [rule for rule in rules if rule.kind == kind and rule.enabled]
+            for kind in ("word", "regex", "author", "command", "score")
+        )
+        self._words = _grouped(words, fold_letters([rule.pattern for rule in words]))
+        self._regexes = _grouped(regexes, [rule.pattern for rule in regexes])
+        self._authors = _grouped(authors, [rule.pattern.strip() for rule in authors])
+        self._commands = _grouped(commands, [frozenset(rule.pattern.lower().split()) for rule in commands])
+        self._scores = _grouped(scores, [int(rule.pattern) for rule in scores])
+        self._word_search = Words(list(self._words))
+        self._regex_search = Regexes(list(self._regexes))
 
-    def _by_commands(self, sets: Sequence[frozenset[str]]) -> Found:
-        for row, commands in enumerate(sets):
-            for command in commands:
-                yield from (
-                    (rule, row) for wanted, rule in self._commands.get(command, ()) if wanted <= commands
-                )
-
-    def _matches(self, batch: Batch) -> Iterator[tuple[Found, Rows]]:
-        """For each kind of rule in use: what matched, and the rows that spread it over the comments."""
-        if words := self._of["word"]:
-            yield ((words[i], row) for i, row in self._words.matches(batch.texts)), batch.text_rows
-        if regexes := self._of["regex"]:
-            yield ((regexes[i], row) for i, row in self._regexes.matches(batch.texts)), batch.text_rows
+    def _matches(self, batch: Batch) -> Iterator[tuple[Mapping[Any, list[Rule]], Found, Rows]]:
+        """For each kind of rule in use: its groups, their matches, and the rows that spread those."""
+        if self._words:
+            yield self._words, self._word_search.matches(batch.texts), batch.text_rows
+        if self._regexes:
+            yield self._regexes, self._regex_search.matches(batch.texts), batch.text_rows
         if self._authors:
-            authors, rows = batch.authors
-            yield (
-                ((rule, row) for row, name in enumerate(authors) for rule in self._authors.get(name, ())),
-                rows,
-            )
+            names, rows = batch.authors
+            yield self._authors, [(name, n) for n, name in enumerate(names) if name in self._authors], rows
         if self._commands:
             sets, rows = batch.commands
-            yield self._by_commands(sets), rows
-        if floors := [(int(rule.pattern), rule) for rule in self._of["score"]]:
+            used = frozenset().union(*sets)
+            wanted = [commands for commands in self._commands if commands <= used]
+            yield self._commands, [(w, n) for w in wanted for n, has in enumerate(sets) if w <= has], rows
+        if self._scores:
             scores, rows = distinct([comment.score for comment in batch.comments])
             yield (
-                ((rule, row) for row, score in enumerate(scores) for floor, rule in floors if score <= floor),
+                self._scores,
+                [(s, n) for s in self._scores for n, has in enumerate(scores) if has <= s],
                 rows,
             )
 
     def judge(self, batch: Batch) -> Ruling:
-        applies = _scope_test(batch.page)
-        causes = np.full((4, len(batch)), NO_CAUSE, np.int64)
-        for found, rows in self._matches(batch):
-            allows, by_content, by_author, catches = by_value = np.full_like(causes, NO_CAUSE)
-            for rule, row in found:
-                if not applies(rule):
-                    continue
-                effect = allows if rule.allow else by_author if rule.kind == "author" else by_content
-                effect[row] = max(effect[row], rule.id)
-                if rule.hide_author and not rule.allow:
-                    catches[row] = max(catches[row], rule.id)
-            np.maximum(causes, by_value[:, rows], out=causes)
-        return Ruling(causes[0] != NO_CAUSE, *causes[1:])
+        applies = partial(_applies, batch.page)
+        causes = np.full((len(batch), len(Ruling._fields)), NO_CAUSE, np.int64)
+        for groups, found, rows in self._matches(batch):
+            if not found:
+                continue
+            keys, key_rows = distinct([key for key, _ in found])
+            effects = np.array([_effect(filter(applies, groups[key])) for key in keys], np.int64)
+            by_value = np.full_like(causes, NO_CAUSE)
+            np.maximum.at(by_value, [row for _, row in found], effects[key_rows])
+            np.maximum(causes, by_value[rows], out=causes)
+        return Ruling(causes[:, 0] != NO_CAUSE, *causes.T[1:])
 
 
 def caught_authors(batch: Batch, catches: Causes, memory: PageMemory) -> Causes:
