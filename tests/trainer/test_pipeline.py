@@ -142,7 +142,7 @@ def test_a_hugging_face_encoder_is_continued_and_served_by_onnx_and_torch_alike(
 
 
 def test_a_frozen_encoder_is_left_as_it_was(train, general, out):
-    train(general + TOPIC, "--set", "topic.frozen=true", "--set", "pretrain.method=electra")
+    train(general + TOPIC, "--set", "topic.frozen=encoder", "--set", "pretrain.method=electra")
     before, after = (CommentNet.load(out / "work" / name) for name in ("pretrain", "topic"))
     torch.testing.assert_close(before.encoder.state_dict(), after.encoder.state_dict())
 

@@ -3,6 +3,7 @@
 import logging
 import shutil
 import warnings
+from collections.abc import Sequence
 from itertools import islice
 from pathlib import Path
 
@@ -32,6 +33,8 @@ class Settings(StageSettings):
     """The step whose network is exported."""
     thresholds: str | None = None
     """The step that calibrated it. Without one, the bundle hides nothing as toxic or off-topic."""
+    extras: list[str] = []
+    """Steps whose `bundle` subfolder holds more files for the bundle."""
     tolerance: float = 1e-3
     """The largest difference allowed between the bundle and torch. For vectors it is relative."""
 
@@ -46,17 +49,22 @@ class _Exported(nn.Module):
         return self.heads(self.encoder(ids)).readings()
 
 
-def _write_onnx(net: CommentNet, path: Path) -> None:
-    example = torch.full((3, min(7, net.encoder.max_tokens)), net.encoder.tokenizer.size - 1)
-    example[0, -1] = net.encoder.pad_id
+def write_onnx(
+    module: nn.Module,
+    examples: dict[str, Tensor],
+    output_names: Sequence[str],
+    dynamic_shapes: Sequence[dict[int, str]],
+    path: Path,
+) -> None:
+    """`examples` names the inputs in order, and `dynamic_shapes` names the free axes of each."""
     logging.getLogger("torch.onnx").setLevel(logging.ERROR)
     with warnings.catch_warnings(action="ignore"):
         program = torch.onnx.export(
-            _Exported(net).eval(),
-            (example,),
-            input_names=["ids"],
-            output_names=Readings._fields,
-            dynamic_shapes=({0: "texts", 1: "pieces"},),
+            module.eval(),
+            tuple(examples.values()),
+            input_names=list(examples),
+            output_names=output_names,
+            dynamic_shapes=tuple(dynamic_shapes),
             verbose=False,
         )
     assert program
@@ -69,7 +77,9 @@ def _write_onnx(net: CommentNet, path: Path) -> None:
 def write_bundle(net: CommentNet, folder: Path, name: str, thresholds: Thresholds) -> None:
     encoder = net.encoder
     folder.mkdir(exist_ok=True)
-    _write_onnx(net, folder / NETWORK)
+    ids = torch.full((3, min(7, encoder.max_tokens)), encoder.tokenizer.size - 1)
+    ids[0, -1] = encoder.pad_id
+    write_onnx(_Exported(net), {"ids": ids}, Readings._fields, [{0: "texts", 1: "pieces"}], folder / NETWORK)
     (folder / encoder.tokenizer.file_name).write_bytes(encoder.tokenizer.serialised)
     if encoder.architecture == "transformer":
         net.save(folder)
@@ -117,6 +127,10 @@ def run(step: Step, settings: Settings) -> None:
     texts = fold([*_ODD_TEXTS, *(written.text for written in islice(read_written(), 0, None, _CHECK_EVERY))])
     expected = net.read(texts)
     draft = step.folder / "bundle"
+    for name in settings.extras:
+        if not (extra := step.input(name) / "bundle").is_dir():
+            raise NicofilterError(f"The step {name} makes no files for a bundle. Take it out of extras.")
+        shutil.copytree(extra, draft, dirs_exist_ok=True)
     write_bundle(net, draft, step.recipe, thresholds)
     found = differences(expected, Model(draft, "cpu").read(texts))
     step.report.table(

@@ -37,10 +37,17 @@ class Training(StageSettings):
     learning_rate: float = 1e-3
     weight_decay: float = 0.01
     warmup: Annotated[float, msgspec.Meta(ge=0, lt=1)] = 0.05
-    """The share of the steps over which the rate rises. It then falls to 0 in a straight line."""
+    """The share of the steps over which the rate rises."""
+    decay: bool = True
+    """Whether the rate then falls to 0 in a straight line, or stays."""
     clip: float = 1.0
     """The largest gradient norm, or 0 for no clipping."""
     checkpoint_every: Count = 1000
+
+    def rate(self, done: int, total: int) -> float:
+        """The share of the peak learning rate, after `done` steps."""
+        falling = (1 - done / total) / (1 - self.warmup) if self.decay else 1
+        return min((done + 1) / (self.warmup * total + 1), falling)
 
     @property
     def local_batch_size(self) -> int:
@@ -165,7 +172,7 @@ def fit(
         range(progress.done, total), step.name, total, initial=progress.done, disable=hidden, mininterval=1
     )
     for done in bar:
-        rate = min((done + 1) / (training.warmup * total + 1), (1 - done / total) / (1 - training.warmup))
+        rate = training.rate(done, total)
         value = objective(next(stream), done / total)
         accelerator.backward(value)
         if training.clip and dense:

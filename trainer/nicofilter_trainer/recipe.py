@@ -16,8 +16,8 @@ from nicofilter_trainer.stages import STAGES
 RECIPES = Path(__file__).parent / "recipes"
 
 
-class StageSettings(msgspec.Struct, forbid_unknown_fields=True):
-    """The base of every settings struct, so that a misspelt key is an error."""
+class StageSettings(msgspec.Struct, forbid_unknown_fields=True, omit_defaults=True):
+    """The base of every settings struct: a misspelt key is an error, and a new setting outdates no run."""
 
 
 class _Header(StageSettings):

@@ -86,7 +86,7 @@ class Report:
         self._parts.append(f'<img alt="{escape(title)}" src="data:image/png;base64,{encoded}">')
 
     def save(self, name: str, settings: msgspec.Struct) -> None:
-        shown = escape(msgspec.json.format(msgspec.json.encode(settings)).decode())
+        shown = escape(msgspec.json.format(msgspec.json.encode(msgspec.structs.asdict(settings))).decode())
         head = f"<h2>{escape(name)}</h2><details><summary>Settings</summary><pre>{shown}</pre></details>"
         (self._folder / _SECTION).write_text("\n".join([head, *self._parts]), encoding="utf-8")
         tables = json.dumps(self._tables, default=lambda number: number.item())

@@ -102,7 +102,7 @@ def run(step: Step, settings: Settings) -> None:
     texts = chain.from_iterable(sample * settings.repeat.get(name, 1) for name, sample in samples.items())
     trained = SentencePieceTokenizer(_train(texts, settings))
     keep = _widely_used(corpus, trained, settings.min_authors)
-    model = sentencepiece_model_pb2.ModelProto.FromString(trained.serialised)
+    model = sentencepiece_model_pb2.ModelProto.FromString(trained.serialised)  # type: ignore[attr-defined]
     for piece in np.flatnonzero(~keep)[::-1]:
         del model.pieces[piece]
     if len(model.pieces) == _SPECIAL_PIECES:

@@ -2,10 +2,10 @@
 
 import csv
 import io
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import msgspec
 import pyarrow as pa
@@ -18,6 +18,7 @@ from nicofilter_trainer.corpus.rows import Complain, Row, Source, milliseconds
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv", ".parquet": "parquet"}
 _HEADER_LINES = 20
 
+T = TypeVar("T")
 Records = Iterator[tuple[int, dict[str, Any]]]
 
 
@@ -36,7 +37,7 @@ def _key(name: str) -> str:
 
 
 def _no_column(path: Path, name: str) -> NicofilterError:
-    return NicofilterError(f'{path} has no column "{name}". Name yours: columns = {{ text = "NAME" }}.')
+    return NicofilterError(f'{path} has no column "{name}". Rename yours, or name it in `columns`.')
 
 
 def _jsonl(path: Path, source: Source, names: list[str], complain: Complain) -> Records:
@@ -111,9 +112,14 @@ def _row(record: dict[str, Any], names: list[str]) -> Row:
     return Row(text or "", author, video, series, fields.genre, milliseconds(fields.at_ms), fields.score)
 
 
-def read_tables(path: Path, source: Source, complain: Complain) -> Iterator[Row]:
-    """Read one file, or all the tables in a folder."""
-    names = [_key(source.columns.get(field, field)) for field in Row._fields]
+def read_records(
+    path: Path, source: Source, names: list[str], convert: Callable[[dict[str, Any]], T], complain: Complain
+) -> Iterator[T]:
+    """Read one file, or all the tables in a folder.
+
+    `names` are the wanted columns in lower case, and the first is required. `convert` turns a record
+    into a row, or raises ValueError for a bad one.
+    """
     for file in files_under(path):
         kind = _FORMATS.get(suffix(file))
         if path.is_dir() and (not kind or source.format not in (None, kind)):
@@ -123,7 +129,7 @@ def read_tables(path: Path, source: Source, complain: Complain) -> Iterator[Row]
         try:
             for number, record in _READERS[kind](file, source, names, complain):
                 try:
-                    yield _row(record, names)
+                    yield convert(record)
                 except ValueError as error:
                     complain(f"{file}:{number}", error)
         except (UnicodeError, LookupError) as error:
@@ -132,3 +138,8 @@ def read_tables(path: Path, source: Source, complain: Complain) -> Iterator[Row]
             ) from error
         except (*DAMAGE, pa.ArrowInvalid) as error:
             complain(str(file), error)
+
+
+def read_tables(path: Path, source: Source, complain: Complain) -> Iterator[Row]:
+    names = [_key(source.columns.get(field, field)) for field in Row._fields]
+    return read_records(path, source, names, lambda record: _row(record, names), complain)

@@ -104,7 +104,7 @@ class MaskedLM(_Masking):
 
 def _generator(encoder: PreTrainedModel) -> ElectraForMaskedLM:
     """A masked LM a third as wide as the encoder, which shares its piece embeddings."""
-    embeddings = encoder.get_input_embeddings()
+    embeddings: Any = encoder.get_input_embeddings()
     heads = max(encoder.config.hidden_size // 192, 1)
     dropout = getattr(encoder.config, "hidden_dropout_prob", 0.1)
     generator = ElectraForMaskedLM(

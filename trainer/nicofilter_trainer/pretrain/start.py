@@ -1,11 +1,11 @@
 """The model that pretraining starts from: a new BERT, or any Hugging Face encoder."""
 
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 import torch
 from numpy.typing import NDArray
-from transformers import AutoModelForMaskedLM, AutoTokenizer, BertConfig, BertForMaskedLM, PreTrainedModel
+from transformers import AutoModelForMaskedLM, AutoTokenizer, BertConfig, BertForMaskedLM
 
 from nicofilter.errors import NicofilterError
 from nicofilter.model.tokenizer import HuggingFaceTokenizer, Tokenizer
@@ -25,8 +25,8 @@ _VECTOR_SPREAD = 0.1
 
 
 class Start(NamedTuple):
-    model: PreTrainedModel
-    """The encoder under its masked-LM head."""
+    model: Any
+    """A transformers encoder under its masked-LM head."""
     tokenizer: Tokenizer
     mask_id: int
     special_ids: list[int]
@@ -58,7 +58,7 @@ def from_scratch(
         if len(vectors) != tokenizer.size or vectors.shape[1] > width:
             raise NicofilterError(f"The vectors must be of the same vocabulary, and at most {width} wide.")
         centred = torch.from_numpy(vectors - vectors.mean(0))
-        table = model.get_input_embeddings().weight.data
+        table = model.bert.embeddings.word_embeddings.weight.data
         table[: len(vectors), : vectors.shape[1]] = centred * _VECTOR_SPREAD / centred.std()
     return Start(model, tokenizer, tokenizer.size, [0])
 

@@ -1,6 +1,6 @@
 """The `coverage` stage: the first paper's Table 2, a risk-coverage plot and maps of the embeddings."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
@@ -26,7 +26,7 @@ class Settings(StageSettings):
     maps: tuple[str, ...] | None = None
     """The networks whose embeddings are drawn. By default, `networks`."""
     corpus: str = "corpus"
-    """The step whose test split is the evaluation set."""
+    split: Literal["dev", "test"] = "test"
     sources: list[str] = []
     genres: tuple[str, ...] = PAPER_GENRES
 
@@ -37,7 +37,9 @@ def _read(step: Step, name: str, settings: Settings) -> tuple[Rows, Readings]:
     if unknown := set(settings.genres) - set(net.genres):
         raise NicofilterError(f"The network {name} has no genre {', '.join(unknown)}. Set genres.")
     corpus = step.input(settings.corpus)
-    texts, truth = read_labelled(corpus, net.encoder.column, "test", settings.sources, settings.genres)
+    texts, truth = read_labelled(
+        corpus, net.encoder.column, settings.split, settings.sources, settings.genres
+    )
     readings = net.read(texts)
     shares = readings.genres[:, [net.genres.index(genre) for genre in settings.genres]] + np.float32(1e-30)
     return truth, readings._replace(genres=shares / shares.sum(1, keepdims=True))
@@ -53,7 +55,8 @@ def _draw_map(step: Step, name: str, truth: Rows, readings: Readings, genres: tu
     points = projection.fit_transform(readings.vectors[rows])
     with step.report.plot(f"Embeddings of {name}, by t-SNE") as axes:
         for label, genre in enumerate(genres):
-            axes.scatter(*points[truth[rows] == label].T, s=9, label=genre)
+            own = points[truth[rows] == label]
+            axes.scatter(own[:, 0], own[:, 1], s=9, label=genre)
         axes.set(xticks=[], yticks=[])
         axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
@@ -71,7 +74,7 @@ def run(step: Step, settings: Settings) -> None:
             "SR": Answers(truth, rival.genres.argmax(1), rival.genres.max(1)),
         }
     step.report.table(
-        "Test texts", [{genre: np.sum(truth == label) for label, genre in enumerate(settings.genres)}]
+        "Texts", [{genre: np.sum(truth == label) for label, genre in enumerate(settings.genres)}]
     )
     step.report.table(TABLE, [row for name, pair in selectors.items() for row in table_rows(name, pair)])
     with step.report.plot("Risk against coverage") as axes:

@@ -2,13 +2,13 @@
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Literal
 
 import msgspec
 import numpy as np
 import pyarrow.compute as pc
 import torch
-from torch import Tensor
+from torch import Tensor, nn
 from torch.nn import functional
 
 from nicofilter.errors import NicofilterError
@@ -33,8 +33,8 @@ class Settings(StageSettings):
     """The share of the steps that comes before Deep Gamblers. 1 trains a rival that never abstains."""
     payoff: float = 3.5
     """The paper's `o`. A larger one abstains less."""
-    frozen: bool = False
-    """Train the head alone, as a linear probe."""
+    frozen: Literal["nothing", "embeddings", "encoder"] = "nothing"
+    """With the encoder frozen, the head is a linear probe."""
     head_learning_rate: float | None = None
     training: Training = msgspec.field(default_factory=Training)
 
@@ -49,7 +49,8 @@ def read_labelled(
     corpus: Path, column: str, split: str, sources: Sequence[str], genres: Sequence[str]
 ) -> tuple[list[str], Rows]:
     """The texts that have one of `genres`, and its place in that list."""
-    texts, labels = [], []
+    texts: list[str] = []
+    labels: list[int] = []
     for batch in scan_corpus(corpus, [column, "genre"], split, sources):
         batch = batch.filter(pc.field("genre").isin(genres))
         texts += batch[column].to_pylist()
@@ -81,7 +82,7 @@ def run(step: Step, settings: Settings) -> None:
     kept = np.concatenate(samples)
     texts, targets = [texts[row] for row in kept], torch.from_numpy(labels[kept])
     pieces = net.tokenise(texts)
-    vectors = net.logits(texts).vectors if settings.frozen else None
+    vectors = net.logits(texts).vectors if settings.frozen == "encoder" else None
 
     def loss(rows: Rows, progress: float) -> Tensor:
         logits = (
@@ -96,7 +97,12 @@ def run(step: Step, settings: Settings) -> None:
     groups = [
         {"params": net.heads.genres.parameters(), "lr": settings.head_learning_rate or training.learning_rate}
     ]
-    if not settings.frozen:
+    for table in net.encoder.modules():
+        if isinstance(table, nn.Embedding):
+            # The optimiser here is dense, whatever the encoder was built for.
+            table.sparse = False
+            table.requires_grad_(settings.frozen == "nothing")
+    if vectors is None:
         groups.append({"params": net.encoder.parameters()})
     fit(step, net, lambda rng: pieces.batches(training.local_batch_size, rng), loss, training, groups)
     net.save(step.folder)
