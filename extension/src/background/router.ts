@@ -18,7 +18,8 @@ export async function route(
 ): Promise<object> {
   const isOurs = sender.url?.startsWith(chrome.runtime.getURL("")) ?? false;
   if (!isOurs && !OPEN_TO_SITES.includes(message.type)) throw new DaemonError("bad_request");
-  const isPrivate = sender.tab?.incognito ?? false;
+  // The popup has no tab of its own, so it says when it speaks for a private one.
+  const isPrivate = Boolean(sender.tab?.incognito || ("private" in message && message.private));
   const ping = () => daemon.request({ type: "ping" }).catch(() => undefined);
 
   switch (message.type) {

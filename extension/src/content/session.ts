@@ -35,10 +35,14 @@ export class Session extends Watchable {
     const verdicts = await within(DEADLINE_MS, this.classify(comments), []);
     for (const id of this.comments.keys()) {
       if (this.comments.size <= this.limit) break;
-      this.comments.delete(id);
-      this.hidden.delete(id);
+      this.forget(id);
     }
     return new Set(verdicts.map(({ id }) => id));
+  }
+
+  forget(id: string): void {
+    this.comments.delete(id);
+    this.hidden.delete(id);
   }
 
   /** Judges everything again, as after a click. */

@@ -118,7 +118,7 @@ export interface Search {
 export interface Requests {
   ping: [object, object];
   classify: [{ page: Page; comments: Comment[] }, { verdicts: Verdict[] }];
-  feedback: [Feedback & { page: Page; key: string }, { click: number }];
+  feedback: [Feedback & { page: Page; key: string; private?: boolean }, { click: number }];
   preview: [
     { page: Page; comments: Comment[]; click?: Feedback; settings?: Partial<Settings> },
     { verdicts: Verdict[] },

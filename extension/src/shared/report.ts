@@ -16,3 +16,19 @@ export interface Report {
 }
 
 export type Question = "report" | "comments";
+
+/** Asks every frame of a tab. Returns a function that asks again; `onReport` hears each frame's answer. */
+export function inspect(tabId: number, onReport: (report: Report) => void): (question: Question) => void {
+  let port: chrome.runtime.Port | undefined;
+  return (question) => {
+    if (!port) {
+      port = chrome.tabs.connect(tabId);
+      port.onMessage.addListener(onReport);
+      port.onDisconnect.addListener(() => {
+        void chrome.runtime.lastError; // Reading it marks "this tab has no adapter" as expected.
+        port = undefined;
+      });
+    }
+    port.postMessage(question);
+  };
+}

@@ -79,3 +79,23 @@ export function distinct<T>(items: T[], text: (item: T) => string): { item: T; c
     count: group.length,
   }));
 }
+
+interface FormProps {
+  class: string;
+  /** `field` gives the value of a named input: "" if it is empty or not ticked. */
+  onSubmit(field: (name: string) => string, form: HTMLFormElement): void;
+  children: ComponentChildren;
+}
+
+export function Form({ onSubmit, ...props }: FormProps) {
+  return (
+    <form
+      {...props}
+      onSubmit={(event) => {
+        event.preventDefault();
+        const data = new FormData(event.currentTarget);
+        onSubmit((name) => String(data.get(name) ?? ""), event.currentTarget);
+      }}
+    />
+  );
+}

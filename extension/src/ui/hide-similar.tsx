@@ -56,7 +56,10 @@ function Dialog({ session, comment, onClose }: { session: Session; comment: Comm
               </li>
             ))}
         </ul>
-        <Choice legend={common.scope} options={SCOPES} value={scope} onChange={setScope} />
+        {/* A private window stores nothing of the page, so there a click can only apply everywhere. */}
+        {!chrome.extension.inIncognitoContext && (
+          <Choice legend={common.scope} options={SCOPES} value={scope} onChange={setScope} />
+        )}
         <Failure error={saving.error ?? going.error} />
         <footer class="row">
           <button onClick={close}>{common.cancel}</button>
