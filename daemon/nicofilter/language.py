@@ -35,8 +35,7 @@ def japanese(folded: Sequence[str], kana_only: bool = False) -> NDArray[np.bool_
     """
     scripts = _SCRIPTS.take(code_points("".join(folded)), mode="clip")
     rows = np.arange(len(folded)).repeat(np.fromiter(map(len, folded), np.intp, len(folded)))
-    _, kana, han, chinese, foreign = (
-        np.bincount(rows * 5 + scripts, minlength=len(folded) * 5).reshape(-1, 5).T
-    )
+    counts = np.bincount(rows * 5 + scripts, minlength=len(folded) * 5).reshape(-1, 5)
+    _, kana, han, chinese, foreign = counts.T
     plain = (chinese + foreign == 0) & (han <= _LONGEST_JAPANESE_WITHOUT_KANA) & (not kana_only)
-    return (kana > chinese) | plain
+    return (kana > chinese) | (plain & (counts.sum(1) > 0))

@@ -34,5 +34,7 @@ STAGES = {
     "candidates": Stage("nuisance.candidates", "Write sheets of the comments most worth labelling."),
     "calibrate": Stage("nuisance.calibrate", "Set each strength's thresholds on ordinary comments."),
     "evaluate": Stage("nuisance.evaluate", "Measure the bundle on held-out comments, for its model card."),
+    "commenter": Stage("commenter.stage", "Learn commenter vectors by BPR or LightGCN.", parallel=True),
+    "fold-in": Stage("commenter.newcomers", "Give vectors to commenters who were not in the graph."),
     "export": Stage("export", "Write the bundle, and check it against the torch network."),
 }

@@ -1,0 +1,1 @@
+"""The default architecture: skip-gram vectors, character n-grams and one convolution."""

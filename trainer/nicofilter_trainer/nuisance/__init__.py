@@ -1,0 +1,1 @@
+"""Learns and measures toxicity, off-topic and kinds of nuisance from labelled comments."""
