@@ -8,7 +8,6 @@ import platformdirs
 DATABASE = "nicofilter.db"
 DAMAGED = "damaged"
 THREADS = "threads"
-PERSONAL = "personal"
 EXTENSION = "extension"
 
 

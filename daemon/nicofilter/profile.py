@@ -126,3 +126,5 @@ class Profile(Struct, frozen=True):
     rules: tuple[Rule, ...] = ()
     followed: dict[str, frozenset[str]] = {}
     """By site, the accounts that the viewer follows."""
+    personal: dict[str, bytes] = {}
+    """The reader network that was tuned on the clicks, by the fingerprint of its bundle."""

@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from nicofilter.commenters import Commenters
 from nicofilter.core import Comment, Page, Verdict
-from nicofilter.filter import art, exemptions, flood, rules, topic, toxicity
+from nicofilter.filter import art, exemptions, flood, rules, topic
 from nicofilter.filter.batch import NO_CAUSE, Batch, Mask
 from nicofilter.filter.decisions import Decisions, add_detail
 from nicofilter.filter.memory import PageMemory
 from nicofilter.filter.similar import Similar
+from nicofilter.filter.toxicity import Toxicity
 from nicofilter.model.bundle import Model
 from nicofilter.profile import Profile
 
@@ -25,17 +27,19 @@ class Judged(NamedTuple):
 class Filter:
     """A model and one viewer's profile. It never changes, so threads share it."""
 
-    def __init__(self, model: Model, profile: Profile) -> None:
+    def __init__(self, model: Model, profile: Profile, commenters: Commenters | None = None) -> None:
         self.model = model
         self.profile = profile
         self._rules = rules.Rules(profile.rules)
         self._clicked = exemptions.Clicked(profile.clicks)
         self._similar = Similar(model, profile.clicks)
+        self._toxicity = Toxicity(model, profile, commenters or Commenters(model.manifest.kinds))
 
     def updated(self, profile: Profile) -> "Filter":
         """The filter for a changed or a previewed profile. Only what differs is built again."""
         new = copy.copy(self)
         new.profile = profile
+        new._toxicity = self._toxicity.updated(profile)
         if profile.rules is not self.profile.rules:
             new._rules = rules.Rules(profile.rules)
         if profile.clicks is not self.profile.clicks:
@@ -52,7 +56,7 @@ class Filter:
         batch = Batch(self.model, self.profile, page, comments)
         if not comments:
             return Judged(batch, [], [])
-        toxic, off_topic = toxicity.judge(batch), topic.judge(batch)
+        toxic, off_topic = self._toxicity.judge(batch, detail), topic.judge(batch)
         decisions = Decisions(batch)
         if batch.settings.enabled:
             self._decide(decisions, batch, toxic.hide, off_topic.hide, memory)

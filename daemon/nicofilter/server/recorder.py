@@ -6,6 +6,7 @@ import logging
 from nicofilter.core import Comment, Page
 from nicofilter.errors import StorageError
 from nicofilter.filter.combine import Judged
+from nicofilter.server.historian import Historian
 from nicofilter.server.workers import Worker
 from nicofilter.store import Store
 from nicofilter.store.hides import Hide
@@ -20,9 +21,10 @@ log = logging.getLogger(__name__)
 class Recorder:
     """Gathers requests into one write, so that live chat doesn't cost a disk sync a comment."""
 
-    def __init__(self, store: Store, disk: Worker) -> None:
+    def __init__(self, store: Store, disk: Worker, historian: Historian) -> None:
         self._store = store
         self._disk = disk
+        self._historian = historian
         self._waiting: list[Judged] = []
         self._comments = 0
         self._timer: asyncio.TimerHandle | None = None
@@ -58,6 +60,7 @@ class Recorder:
     def _write(self, waiting: list[Judged]) -> None:
         if hides := [Hide.of(each.batch.page, *hidden) for each in waiting for hidden in each.hidden]:
             self._store.hides.add(hides)
+        self._historian.record(each.batch for each in waiting)
         threads: dict[Page, list[Comment]] = {}
         for batch, _, _ in waiting:
             if batch.settings.save_threads:

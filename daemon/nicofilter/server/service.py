@@ -12,9 +12,10 @@ from nicofilter.errors import StorageError
 from nicofilter.filter import Filter, PageMemory
 from nicofilter.filter.combine import Judged
 from nicofilter.model.bundle import Model
-from nicofilter.profile import Click
+from nicofilter.profile import Click, Profile
 from nicofilter.server import messages as m
 from nicofilter.server import review
+from nicofilter.server.historian import Historian
 from nicofilter.server.recorder import Recorder
 from nicofilter.server.workers import Lanes, Worker
 from nicofilter.store import Store
@@ -37,10 +38,11 @@ class Service:
         self._refreshing = asyncio.Lock()
         self._revisions = reader.revisions()
         self._memory = lru_cache(_PAGES_REMEMBERED)(lambda *page: PageMemory())
-        self.filter = Filter(model, reader.profile())
+        self._historian = Historian(store, model.manifest.kinds)
+        self.filter = Filter(model, reader.profile(), self._historian.commenters)
         self.clients = reader.clients.by_digest()
         self.lanes = Lanes()
-        self.recorder = Recorder(store, self._disk)
+        self.recorder = Recorder(store, self._disk, self._historian)
         self.listeners: set[Callable[[bool], None]] = set()
         """Each is called after a change, with whether the profile is among what changed."""
 
@@ -50,14 +52,18 @@ class Service:
             with suppress(StorageError):
                 revisions = self._reader.revisions()
                 if changed := {part for part, _ in revisions.items() - self._revisions.items()}:
+                    if "history" in changed:
+                        self._disk.run(self._historian.reload)
+                    if "graph" in changed:
+                        self._historian.follows_changed()
                     await self._builder.run(self._reload, changed)
                     self._revisions = revisions
                     for listener in self.listeners:
-                        listener(changed != {"clients"})
+                        listener(not changed.isdisjoint(Profile.__struct_fields__))
 
     def _reload(self, changed: set[str]) -> None:
         self.clients = self._reader.clients.by_digest()
-        if changed != {"clients"}:
+        if not changed.isdisjoint(Profile.__struct_fields__):
             self.filter = self.filter.updated(self._reader.reloaded(self.filter.profile, changed))
             self._memory.cache_clear()
 

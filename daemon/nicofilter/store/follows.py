@@ -2,7 +2,10 @@
 
 from collections.abc import Iterable
 
+import msgspec
+
 from nicofilter import limits
+from nicofilter.commenters.graphs import FollowVectors, follow_vectors
 from nicofilter.profile import now
 from nicofilter.store.database import Database
 
@@ -29,6 +32,18 @@ class Follows:
                 ((site, *edge, expires) for edge in edges),
             )
             limits.at_most(limits.FOLLOWS, self._db.run("SELECT count(*) FROM follows")[0][0], "follows")
+            self.mark_changed()
+
+    def mark_changed(self) -> None:
+        """Have the daemon work out the vectors again. A trigger on each edge would slow an import."""
+        self._db.run("UPDATE revisions SET revision = revision + 1 WHERE part = 'graph'")
+
+    def vectors(self) -> dict[str, FollowVectors]:
+        query = "SELECT account, json_group_array(followed) FROM follows WHERE site = ? GROUP BY account"
+        return {
+            site: follow_vectors((who, msgspec.json.decode(whom)) for who, whom in self._db.run(query, site))
+            for site in self.sites()
+        }
 
     def edges(self, site: str) -> list[Edge]:
         return self._db.run("SELECT account, followed FROM follows WHERE site = ?", site)
@@ -52,6 +67,8 @@ class Follows:
 
     def clear(self, site: str) -> None:
         self._db.run("DELETE FROM follows WHERE site = ?", site)
+        self.mark_changed()
 
     def expire(self) -> None:
-        self._db.run("DELETE FROM follows WHERE expires < ?", now())
+        if self._db.run_many("DELETE FROM follows WHERE expires < ?", [(now(),)]):
+            self.mark_changed()

@@ -36,10 +36,18 @@ def m001_initial(db: "Database") -> None:
         "TABLE clients (id INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT NOT NULL,"
         " digest TEXT NOT NULL UNIQUE, created INTEGER NOT NULL)",
         "TABLE codes (digest TEXT PRIMARY KEY, expires INTEGER NOT NULL, attempts INTEGER NOT NULL)",
+        "TABLE personal (bundle TEXT PRIMARY KEY, network BLOB NOT NULL)",
+        "TABLE visits (id INTEGER PRIMARY KEY AUTOINCREMENT, page INTEGER NOT NULL UNIQUE,"
+        " horizon INTEGER NOT NULL, kinds TEXT NOT NULL, at INTEGER NOT NULL)",
+        "TABLE remarks (visit INTEGER NOT NULL, count INTEGER NOT NULL, body BLOB NOT NULL)",
+        "INDEX remarks_visit ON remarks (visit, count)",
+        "TRIGGER visits_delete AFTER DELETE ON visits BEGIN DELETE FROM remarks WHERE visit = old.id;"
+        " UPDATE revisions SET revision = revision + 1 WHERE part = 'history'; END",
     ):
         db.execute(f"CREATE {statement}")
-    for table in "settings", "clicks", "rules", "clients":
+    for table in "settings", "clicks", "rules", "clients", "personal":
         _count_changes(db, table, table)
+    db.execute("INSERT INTO revisions VALUES ('history', 0), ('graph', 0)")
     _count_changes(db, "follows", "followed", only="{row}.account = 'me'")
 
 

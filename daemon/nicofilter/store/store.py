@@ -8,13 +8,14 @@ from typing import Any, Self
 import msgspec
 from msgspec.structs import replace
 
-from nicofilter.home import DAMAGED, PERSONAL, THREADS, home
+from nicofilter.home import DAMAGED, THREADS, home
 from nicofilter.profile import Profile, Settings
 from nicofilter.store.clicks import Clicks
 from nicofilter.store.clients import Clients
 from nicofilter.store.database import Database, explained
 from nicofilter.store.follows import VIEWER, Follows
 from nicofilter.store.hides import Hide, Hides
+from nicofilter.store.history import HistoryTables
 from nicofilter.store.rules import Rules
 
 _SURVIVE_ERASING = {"clients", "codes", "revisions", "sqlite_sequence", "_sqlite_migrations"}
@@ -30,6 +31,7 @@ class Store:
         self.rules = Rules(self.db)
         self.hides = Hides(self.db)
         self.follows = Follows(self.db)
+        self.history = HistoryTables(self.db)
         self.clients = Clients(self.db)
 
     def __enter__(self) -> Self:
@@ -52,8 +54,14 @@ class Store:
             self.save_settings(settings)
             return settings
 
+    def save_personal(self, bundle: str, network: bytes) -> None:
+        self.db.run("INSERT OR REPLACE INTO personal VALUES (?, ?)", bundle, network)
+
+    def forget_personal(self) -> None:
+        self.db.run("DELETE FROM personal")
+
     def revisions(self) -> dict[str, int]:
-        """A number for each field of `Profile`, and for `clients`, that rises when it changes."""
+        """A number that rises with each field of `Profile`, and with `clients`, `history` and `graph`."""
         return dict(self.db.run("SELECT part, revision FROM revisions"))
 
     def profile(self) -> Profile:
@@ -67,6 +75,7 @@ class Store:
             "clicks": lambda: tuple(sorted(self.clicks.all(), key=lambda click: click.created)),
             "rules": lambda: tuple(self.rules.all()),
             "followed": lambda: {site: self.follows.of(site, VIEWER) for site in self.follows.sites()},
+            "personal": lambda: dict(self.db.run("SELECT bundle, network FROM personal")),
         }
         return replace(profile, **{part: readers[part]() for part in parts if part in readers})
 
@@ -88,6 +97,7 @@ class Store:
         with self.db.transaction():
             self.hides.expire()
             self.follows.expire()
+            self.history.expire()
 
     def erase(self) -> None:
         """Forget all but the paired clients, and leave none of it in the files."""
@@ -95,7 +105,8 @@ class Store:
             for (table,) in self.db.run("SELECT name FROM sqlite_master WHERE type = 'table'"):
                 if table not in _SURVIVE_ERASING:
                     self.db.run(f"DELETE FROM {table}")
-        for folder in (self.folder / name for name in (THREADS, PERSONAL, DAMAGED)):
+            self.follows.mark_changed()
+        for folder in (self.folder / name for name in (THREADS, DAMAGED)):
             if folder.exists():
                 with explained(folder):
                     shutil.rmtree(folder)
