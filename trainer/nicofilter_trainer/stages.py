@@ -36,5 +36,8 @@ STAGES = {
     "evaluate": Stage("nuisance.evaluate", "Measure the bundle on held-out comments, for its model card."),
     "commenter": Stage("commenter.stage", "Learn commenter vectors by BPR or LightGCN.", parallel=True),
     "fold-in": Stage("commenter.newcomers", "Give vectors to commenters who were not in the graph."),
+    "ratings": Stage("reader.ratings", "Read, clean and split readers' ratings."),
+    "pairs": Stage("reader.pairs", "Encode each pair of news and comment, with a frozen encoder."),
+    "reader": Stage("reader.stage", "Train and compare models of one reader's rating.", parallel=True),
     "export": Stage("export", "Write the bundle, and check it against the torch network."),
 }

@@ -1,6 +1,7 @@
 """The `vocabulary` stage: a SentencePiece model in which no piece is one writer's own phrase."""
 
 import io
+import os
 from collections.abc import Iterator
 from itertools import chain
 from pathlib import Path
@@ -72,6 +73,7 @@ def _train(texts: Iterator[str], settings: Settings) -> bytes:
             unk_id=1,
             bos_id=-1,
             eos_id=-1,
+            num_threads=os.cpu_count() or 1,
             minloglevel=2,
         )
     except RuntimeError as error:

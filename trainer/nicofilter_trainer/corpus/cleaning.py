@@ -56,7 +56,8 @@ class _Article(HTMLParser):
             self.parts.append(data)
 
 
-def _normalised(text: str) -> str:
+def normalised(text: str) -> str:
+    """NFKC, without URLs."""
     return _URL.sub("", unicodedata.normalize("NFKC", text))
 
 
@@ -73,18 +74,18 @@ def clean_article(markup: str) -> list[str]:
     # HTMLParser gives up on a marked section that it doesn't know.
     article.feed(markup.replace("<![", "<! ["))
     article.close()
-    return _sentences(_tidy(_normalised("".join(article.parts))))
+    return _sentences(_tidy(normalised("".join(article.parts))))
 
 
 def clean_post(markup: str) -> list[str]:
     text = html.unescape(_TAG.sub("", _BREAK.sub("\n", markup)))
-    text = _tidy(_MENTIONS.sub("", _normalised(text)))
+    text = _tidy(_MENTIONS.sub("", normalised(text)))
     return _sentences(text) if len(text) > _LONGEST_DROPPED_POST else []
 
 
 def clean_comment(text: str) -> list[str]:
     """Keep letters, digits (as 0) and spaces."""
-    kept = "".join(letter for letter in _normalised(text).lower() if letter.isalnum() or letter.isspace())
+    kept = "".join(letter for letter in normalised(text).lower() if letter.isalnum() or letter.isspace())
     kept = " ".join(re.sub(r"\d", "0", kept).split())
     return [_tidy(kept)] if len(kept) > _LONGEST_DROPPED_COMMENT else []
 

@@ -33,7 +33,7 @@ class _Fields(msgspec.Struct):
 
 
 def _key(name: str) -> str:
-    return name.strip().lower()
+    return "_".join(name.lower().replace("-", " ").split())
 
 
 def _no_column(path: Path, name: str) -> NicofilterError:
@@ -57,14 +57,18 @@ def _jsonl(path: Path, source: Source, names: list[str], complain: Complain) -> 
 def _csv(path: Path, source: Source, names: list[str], complain: Complain) -> Records:
     with io.TextIOWrapper(open_bytes(path), source.encoding, newline="") as lines:
         headers = (
-            (above, separator, list(map(_key, next(csv.reader([line], delimiter=separator), []))))
+            (
+                above,
+                separator,
+                list(map(_key, next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))),
+            )
             for above, line in enumerate(islice(lines, _HEADER_LINES), 1)
             for separator in ",;\t|"
         )
         if not (found := next((header for header in headers if names[0] in header[2]), None)):
             raise _no_column(path, names[0])
         above, separator, header = found
-        reader = csv.reader(lines, delimiter=separator, strict=True)
+        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
         while True:
             number = above + reader.line_num + 1
             try:
@@ -76,7 +80,7 @@ def _csv(path: Path, source: Source, names: list[str], complain: Complain) -> Re
                 continue
             if any(cells[len(header) :]):
                 complain(f"{path}:{number}", f"{len(cells)} fields under a header of {len(header)}")
-            elif any(cells) and list(map(_key, cells)) != header:
+            elif any(map(str.strip, cells)) and list(map(_key, cells)) != header:
                 yield number, {names[0]: None} | dict(zip(header, cells, strict=False))
 
 
@@ -104,7 +108,7 @@ def _row(record: dict[str, Any], names: list[str]) -> Row:
     }
     fields = msgspec.convert(given, _Fields, strict=False)
     text, author, video, series = (
-        value if value is None else str(value)
+        value if value is None else str(value).strip()
         for value in (fields.text, fields.author, fields.video, fields.series)
     )
     if fields.score and abs(fields.score) >= 2**31:
