@@ -53,6 +53,13 @@ def test_a_regex_that_backtracks_forever_elsewhere_is_answered(reasons):
     assert reasons("a" * 9000 + "!", "aaaa", rules=[regex("^(a+)+$")]) == [None, "rule"]
 
 
+def test_out_of_time_regexes_show_long_texts_and_still_judge_short_ones(reasons, monkeypatch):
+    texts = "宣伝" + "あ" * 200, "宣伝"
+    assert reasons(*texts, rules=[regex("^宣伝")]) == ["rule", "rule"]
+    monkeypatch.setattr("nicofilter.filter.patterns._BUDGET_S", 0)
+    assert reasons(*texts, rules=[regex("^宣伝")]) == [None, "rule"]
+
+
 @pytest.mark.parametrize(
     ("kind", "pattern", "cause"),
     [

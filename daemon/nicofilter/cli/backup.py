@@ -17,12 +17,12 @@ def export(file: Path | None, force: bool) -> None:
     from nicofilter.home import write_private
     from nicofilter.store import Store
 
-    if file and file.exists() and not force:
-        raise NicofilterError(f"{file} exists. Choose another name, or pass --force.")
+    if file and file.exists() and not (force and file.is_file()):
+        raise NicofilterError(f"{file} exists. Choose another name, or pass --force to replace a file.")
     with Store() as store:
         content = backup.export(store).encode()
     if file:
-        write_private(file, content)
+        write_private(file.resolve(), content)
         click.echo(f"Exported to {file}.")
     else:
         click.echo(content, nl=False)

@@ -1,12 +1,12 @@
 """Finds comment art: layers from one author, stacked at one moment, which only make sense together."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from nicofilter.filter.batch import Batch, Mask
+from nicofilter.filter.batch import Batch, Mask, Rows
 
 _COMMANDS = frozenset({"ca", "patissier", "ender", "full"})
 _GAP_MS = 3000
@@ -15,7 +15,6 @@ _LETTER = re.compile("[a-zA-Zａ-ｚＡ-Ｚぁ-ゖァ-ヺｦ-ﾝ一-鿿]")
 # Artists place letters with typesetters' spaces, which no keyboard types, and use runs of kanji as ink.
 _TYPESET = re.compile("(?:[\t\u2000-\u200a\u2800][^\t\u2000-\u200a\u2800]*){3}")
 _RUN = re.compile(r"(\w)\1+")
-_LAYOUT = re.compile("\n[^\n]*\n|[\t\u2000-\u200a\u2500-\u25ff\u2800-\u28ff]{3}|([一-鿿])\\1{7}")
 
 
 class Piece(NamedTuple):
@@ -35,11 +34,28 @@ def _is_drawn(text: str) -> bool:
     return 3 * letters <= len(text) or bool(_TYPESET.search(text))
 
 
+def _laid_out(texts: Sequence[str]) -> Mask:
+    """Which have two line breaks, three shapes or typesetters' spaces, or a run of seven kanji."""
+    points = np.frombuffer("".join(texts).encode("utf-32-le", "surrogatepass"), np.int32)
+
+    def among(first: int, last: int) -> Mask:
+        return (points >= first) & (points <= last)
+
+    shapes = (points == 9) | among(0x2000, 0x200A) | among(0x2500, 0x25FF) | among(0x2800, 0x28FF)
+    ink = among(0x4E00, 0x9FFF) & (points == np.roll(points, 1))
+    ends = np.fromiter(map(len, texts), np.intp, len(texts)).cumsum()
+    ink[ends[ends < len(ink)]] = ink[:1] = False
+
+    def count(marks: Mask) -> Rows:
+        return np.diff(np.flatnonzero(marks).searchsorted(ends), prepend=0)
+
+    return (count(points == 10) >= 2) | (count(shapes) >= 3) | (count(ink) >= 6)
+
+
 def _candidates(batch: Batch) -> Mask:
     commands, command_rows = batch.commands
     commanded = np.array([not _COMMANDS.isdisjoint(each) for each in commands], bool)
-    laid_out = np.array(list(map(_LAYOUT.search, batch.texts)), bool)
-    return commanded[command_rows] | laid_out[batch.text_rows]
+    return commanded[command_rows] | _laid_out(batch.texts)[batch.text_rows]
 
 
 def _stacks(batch: Batch) -> Iterator[list[int]]:

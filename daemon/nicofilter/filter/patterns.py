@@ -1,5 +1,6 @@
 """Checks rules' patterns, and matches many of them at once in time linear in the text."""
 
+import time
 from collections.abc import Iterator, Sequence
 
 import re2
@@ -16,6 +17,8 @@ Matches = list[tuple[str, int]]
 
 _MOST_INSTRUCTIONS = 20_000
 _REGEXES_A_SET = 250
+_SHORT_BYTES = 300
+_BUDGET_S = 1.0
 _OPTIONS = re2.Options()
 _OPTIONS.log_errors = False
 _OPTIONS.never_capture = True
@@ -88,10 +91,13 @@ class Regexes:
         self._sets = [each for start in starts for each in _sets(patterns[start : start + _REGEXES_A_SET])]
 
     def matches(self, texts: Sequence[str]) -> Matches:
+        """A heavy regex on long texts is linear but slow, so past a budget long texts go unmatched."""
         encoded = [text.encode(errors="replace") for text in texts]
+        deadline = time.thread_time() + _BUDGET_S
         return [
             (patterns[index], row)
             for patterns, compiled in self._sets
-            for row, found in enumerate(map(compiled.Match, encoded))
-            for index in found or ()
+            for row, text in enumerate(encoded)
+            if len(text) <= _SHORT_BYTES or time.thread_time() < deadline
+            for index in compiled.Match(text) or ()
         ]

@@ -16,7 +16,7 @@ from nicofilter.core import Comment, Page
 from nicofilter.errors import NicofilterError
 from nicofilter.model.bundle import Model
 from nicofilter.running import HOST, announce, sole_daemon
-from nicofilter.server.connection import Connection
+from nicofilter.server.connection import Connection, Socket
 from nicofilter.server.guard import local_only
 from nicofilter.server.service import Service
 from nicofilter.store import Store
@@ -27,11 +27,11 @@ log = logging.getLogger(__name__)
 
 
 def _application(service: Service) -> web.Application:
-    sockets: set[web.WebSocketResponse] = set()
+    sockets: set[Socket] = set()
 
     async def connect(request: web.Request) -> web.StreamResponse:
         await service.refresh()
-        websocket = web.WebSocketResponse(max_msg_size=limits.MESSAGE_BYTES, compress=False, timeout=1)
+        websocket = Socket(max_msg_size=limits.MESSAGE_BYTES, compress=False, decode_text=False, timeout=1)
         await websocket.prepare(request)
         if request.transport:
             sockets.add(websocket)

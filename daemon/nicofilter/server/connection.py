@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Coroutine
 from contextlib import suppress
+from typing import Literal
 
 from aiohttp import WSMsgType, web
 
@@ -15,6 +16,9 @@ from nicofilter.server.service import Service
 from nicofilter.server.workers import SMALL_FRAME
 from nicofilter.store.clients import digest
 from nicofilter.text import fold_letters
+
+Socket = web.WebSocketResponse[Literal[False]]
+"""Its text frames stay UTF-8, which is what the JSON decoder wants."""
 
 _MOST_REQUESTS = 256
 _STALLED_S = 30
@@ -44,7 +48,7 @@ def _error(error: Exception) -> m.Reply:
 
 
 class Connection:
-    def __init__(self, service: Service, socket: web.WebSocketResponse, transport: asyncio.Transport) -> None:
+    def __init__(self, service: Service, socket: Socket, transport: asyncio.Transport) -> None:
         self._service = service
         self._socket = socket
         self._transport = transport
@@ -101,7 +105,7 @@ class Connection:
         self._change_unsent = False
         await self._send(m.encode({"type": "changed"}))
 
-    async def _answer(self, frame: str) -> None:
+    async def _answer(self, frame: bytes) -> None:
         request = judged = None
         try:
             await self._service.refresh()
@@ -119,9 +123,9 @@ class Connection:
         else:
             await self._service.refresh()
 
-    async def _decode(self, frame: str) -> m.Request:
+    async def _decode(self, frame: bytes) -> m.Request:
         paired = self._client() is not None
-        if not paired and len(frame) > limits.GREETING_CHARACTERS:
+        if not paired and len(frame) > limits.GREETING_BYTES:
             raise _unauthorized()
         if len(frame) < SMALL_FRAME:
             request = m.decode(frame)

@@ -179,11 +179,11 @@ class _Envelope(Struct):
     id: RequestId = None
 
 
-def decode(frame: str) -> Request:
+def decode(frame: bytes) -> Request:
     return decode_json(frame, AnyRequest, "a valid request")
 
 
-def request_id(frame: str) -> RequestId:
+def request_id(frame: bytes) -> RequestId:
     """The id of a request that could not be decoded, if it has one."""
     try:
         return decode_json(frame, _Envelope, "a request").id

@@ -28,5 +28,5 @@ class Lanes:
     def __init__(self) -> None:
         self._workers = Worker(), Worker(), Worker()
 
-    def of(self, frame: str) -> Worker:
+    def of(self, frame: bytes) -> Worker:
         return self._workers[bisect((SMALL_FRAME, _LARGE_FRAME), len(frame))]
