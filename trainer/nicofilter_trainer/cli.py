@@ -8,6 +8,7 @@ from typing import Any
 import click
 
 from nicofilter.errors import NicofilterError
+from nicofilter_trainer.reader.command import personal
 from nicofilter_trainer.stages import STAGES
 
 _EXTRA = ("accelerate", "matplotlib", "onnx", "pyarrow", "sklearn", "torch", "transformers")
@@ -94,3 +95,4 @@ def _add_subcommand(stage: str) -> None:
 
 for _stage in STAGES:
     _add_subcommand(_stage)
+train.add_command(personal)

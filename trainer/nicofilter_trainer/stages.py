@@ -39,5 +39,6 @@ STAGES = {
     "ratings": Stage("reader.ratings", "Read, clean and split readers' ratings."),
     "pairs": Stage("reader.pairs", "Encode each pair of news and comment, with a frozen encoder."),
     "reader": Stage("reader.stage", "Train and compare models of one reader's rating.", parallel=True),
+    "simulate": Stage("reader.simulate", "Train the bundle's reader on simulated readers.", parallel=True),
     "export": Stage("export", "Write the bundle, and check it against the torch network."),
 }

@@ -17,7 +17,7 @@ _HALF_TRUSTED_EDGES = 4
 _VIDEOS = np.random.default_rng(0).standard_normal((4096, WIDTH), np.float32)
 
 
-def _trusted(vectors: Floats, edges: NDArray[np.intp]) -> Floats:
+def trusted(vectors: Floats, edges: NDArray[np.intp]) -> Floats:
     """Unit vectors, shortened for commenters with few edges."""
     lengths = np.linalg.norm(vectors, axis=1).clip(1e-9) * (edges + _HALF_TRUSTED_EDGES) / edges.clip(1)
     return (vectors / lengths[:, None]).astype(np.float32)
@@ -28,7 +28,7 @@ def video_vectors(owners: NDArray[np.intp], visits: NDArray[np.int64], authors: 
     edges = np.bincount(owners, minlength=authors)
     table = np.zeros((edges.max(initial=0), authors, WIDTH), np.float32)
     table[np.arange(len(owners)) - owners.searchsorted(owners), owners] = _VIDEOS[visits % len(_VIDEOS)]
-    return _trusted(table.sum(0), edges)
+    return trusted(table.sum(0), edges)
 
 
 class FollowVectors(NamedTuple):
@@ -56,4 +56,4 @@ def follow_vectors(follows: Iterable[tuple[str, Sequence[str]]]) -> FollowVector
         for _ in range(_ROUNDS):
             column[:] = np.bincount(starts, weights * np.bincount(ends, weights * column[starts])[ends])
         column -= popularity * (column @ popularity)
-    return FollowVectors(rows, _trusted(vectors.T, edges))
+    return FollowVectors(rows, trusted(vectors.T, edges))

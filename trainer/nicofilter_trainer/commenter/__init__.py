@@ -1,0 +1,1 @@
+"""Vectors for commenters, from whom they follow or where they comment."""
