@@ -12,7 +12,7 @@ from nicofilter.errors import NicofilterError
 @click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
 def export(file: Path | None, force: bool) -> None:
-    """Write your clicks, rules and settings to FILE, or print them."""
+    """Write what you taught to FILE, or print it."""
     from nicofilter import backup
     from nicofilter.home import write_private
     from nicofilter.store import Store

@@ -98,7 +98,10 @@ def _shown(value: object) -> object:
 @click.option("--site", type=SITE, help="Change them for this site only.")
 @json_option
 def settings(assignments: tuple[str, ...], site: str | None, as_json: bool) -> None:
-    """Show or change the settings, as in `toxicity=4 thin_floods=on`."""
+    """Show or change the settings.
+
+    For example: nicofilter settings toxicity=4 thin_floods=on
+    """
     import msgspec
 
     from nicofilter.profile import Settings, SiteSettings

@@ -1,9 +1,11 @@
 """Wires the model, the store and the socket together, and runs until told to stop."""
 
 import asyncio
+import ctypes
 import gc
 import logging
 import os
+import platform
 import socket
 import sys
 from collections.abc import AsyncIterator, Callable
@@ -22,6 +24,8 @@ from nicofilter.server.service import Service
 from nicofilter.store import Store
 from nicofilter.store.database import explained
 from nicofilter.store.rescue import rescue_if_damaged
+
+_M_ARENA_MAX = -8
 
 log = logging.getLogger(__name__)
 
@@ -67,6 +71,12 @@ def _listen(port: int) -> socket.socket:
         ) from error
 
 
+def _share_one_heap() -> None:
+    """glibc gives each thread a heap that keeps its own peak: some 50 MB more, over our workers."""
+    if platform.libc_ver()[0] == "glibc":
+        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+
+
 def _tune_for_latency(service: Service) -> None:
     service.filter.classify(Page("", ""), [Comment("", "こんにちは")])
     # A thread makes thousands of short-lived lists, and no cycles worth collecting that often.
@@ -77,6 +87,7 @@ def _tune_for_latency(service: Service) -> None:
 
 
 def serve(folder: Path, port: int, bundle: Path | None, device: str, on_ready: Callable[[int], None]) -> None:
+    _share_one_heap()
     with explained(folder), sole_daemon(folder), _listen(port) as listener:
         model = Model(bundle, device)
         if report := rescue_if_damaged(folder):
