@@ -19,6 +19,8 @@ export class Frame extends Watchable {
   session: Session | undefined;
   /** False while the viewer has this site switched off: nothing is hidden, and controls should go. */
   enabled = true;
+  /** An adapter replaces this if judging comments is not proof that it can hide them. */
+  foundComments = (): boolean => Boolean(this.session?.comments.size);
   private expectedSince: number | undefined;
   private unwatch: (() => void) | undefined;
   private reported = 0;
@@ -54,7 +56,7 @@ export class Frame extends Watchable {
 
   get foundNoComments(): boolean {
     const waited = Date.now() - (this.expectedSince ?? Infinity);
-    return this.enabled && waited > PATIENCE_MS && !this.session?.comments.size;
+    return this.enabled && waited > PATIENCE_MS && !this.foundComments();
   }
 
   private readonly sync = coalesced(async () => {
@@ -65,7 +67,7 @@ export class Frame extends Watchable {
       this.changed();
     }
     // A tab in the background catches up when it is next seen.
-    if (reply.epoch && !document.hidden && this.session?.isStale(reply.epoch)) await this.session.refresh();
+    if (reply.epoch && !document.hidden) await this.session?.catchUp(reply.epoch);
   });
 
   private async report(hidden: number) {

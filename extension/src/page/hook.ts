@@ -7,8 +7,9 @@ type Bytes = Uint8Array<ArrayBuffer>;
 /** Which successful responses an adapter wants, and one thing to do with them. */
 export interface Route {
   matches(url: URL, method: string): boolean;
-  /** Gets a copy of the body. The page is not kept waiting. */
+  /** Gets a copy of the body. The page is not kept waiting, unless `readsFirst`. */
   read?(text: string, url: URL): void;
+  readsFirst?: boolean;
   /** Holds the response until it gives a new body, or null to keep the original. */
   rewrite?(body: Bytes, url: URL): Promise<Bytes | null>;
   /** Filters a streamed body. For `fetch` only. */
@@ -54,7 +55,8 @@ async function filterResponse(response: Response, { route, url }: Match): Promis
     return body ? withBody(response, body) : response;
   }
   const copy = response.clone().text();
-  copy.then((text) => route.read?.(text, url)).catch(() => undefined);
+  const reading = copy.then((text) => route.read?.(text, url)).catch(() => undefined);
+  if (route.readsFirst) await within(HOLD_MS, reading, undefined);
   return response;
 }
 

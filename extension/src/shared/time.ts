@@ -33,3 +33,17 @@ export function coalesced(work: () => Promise<void>): () => Promise<void> {
       return run;
     }));
 }
+
+const SLICE_MS = 8;
+
+/** Calls `work` on each item, the first ones before it returns, and lets the page run every few milliseconds. */
+export async function inSlices<T>(items: Iterable<T>, work: (item: T) => void): Promise<void> {
+  let end = performance.now() + SLICE_MS;
+  for (const item of items) {
+    if (performance.now() > end) {
+      await nextTask();
+      end = performance.now() + SLICE_MS;
+    }
+    work(item);
+  }
+}

@@ -13,7 +13,10 @@ export interface Island {
 const INPUT_EVENTS = ["click", "dblclick", "keydown", "keyup", "keypress", "input", "change", "submit"];
 
 /** `css` comes after the shared styles. The caller may move `host` anywhere. */
-export function island(css = "", parent = document.fullscreenElement ?? document.documentElement): Island {
+export function island(
+  css = "",
+  parent: ParentNode = document.fullscreenElement ?? document.documentElement,
+): Island {
   const host = document.createElement("nicofilter-ui");
   const root = host.attachShadow({ mode: "closed" });
   for (const type of INPUT_EVENTS) {
