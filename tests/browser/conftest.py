@@ -23,7 +23,7 @@ def built(tmp_path_factory):
 
 @pytest.fixture(scope="package")
 def unlocked(built, tmp_path_factory):
-    """The same, with every site granted and shadow roots open: a test cannot pass a prompt or a closed root."""
+    """The same, with sites granted and shadow roots open: a test cannot pass a prompt or a closed root."""
     out = shutil.copytree(built, tmp_path_factory.mktemp("unlocked"), dirs_exist_ok=True)
     for path in out.glob("*/manifest.json"):
         manifest = json.loads(path.read_bytes())

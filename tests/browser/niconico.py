@@ -93,16 +93,16 @@ class Niconico:
             video_id, threads, title=title, genre=genre, tags=tags, shape=shape, ng=ng
         )
 
-    def open(self, video_id="sm1"):
-        page = self.context.new_page()
+    def open(self, video_id="sm1", page=None):
+        page = page or self.context.new_page()
         page.goto(f"https://www.nicovideo.jp/watch/{video_id}")
         page.wait_for_function("window.received")
         return page
 
-    def play(self, *comments, **details):
+    def play(self, *comments, page=None, **details):
         """Open a video that has these comments."""
         self.add("sm1", response("sm1", main=comments), **details)
-        return self.open()
+        return self.open(page=page)
 
     def _serve_site(self, route):
         url = urlsplit(route.request.url)

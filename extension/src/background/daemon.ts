@@ -1,7 +1,7 @@
 import type { State } from "../shared/background";
 import { DaemonError, DEFAULT_PORT, PROTOCOL, type Settings, type SiteId } from "../shared/protocol";
 import { Watchable } from "../shared/watchable";
-import { Socket } from "./socket";
+import { PROMPT_MS, Socket } from "./socket";
 
 /** Failures of the connection itself, as against those of one request. */
 const BROKEN = ["offline", "unresponsive", "unauthorized", "protocol"];
@@ -33,11 +33,16 @@ export class Daemon extends Watchable {
     return (this.connecting ??= this.open().finally(() => (this.connecting = undefined)));
   }
 
-  async request(message: object): Promise<object> {
+  /** Brings `state` up to date. */
+  async ping(): Promise<void> {
+    await this.request({ type: "ping" }, PROMPT_MS).catch(() => undefined);
+  }
+
+  async request(message: object, limitMs?: number): Promise<object> {
     const socket = await this.connect();
     const { epoch } = this;
     try {
-      return { ...(await socket.request(message)), epoch };
+      return { ...(await socket.request(message, limitMs)), epoch };
     } catch (error) {
       if (socket === this.socket && error instanceof DaemonError && BROKEN.includes(error.code)) {
         this.drop(error.code as State);
@@ -49,12 +54,8 @@ export class Daemon extends Watchable {
   async pair(code: string, name: string): Promise<void> {
     const socket = await Socket.open(await this.port(), { changed() {}, closed() {} });
     try {
-      const { token } = await socket.greet<{ token: string }>({
-        type: "pair",
-        protocol: PROTOCOL,
-        code,
-        name,
-      });
+      const message = { type: "pair", protocol: PROTOCOL, code, name };
+      const { token } = await socket.request<{ token: string }>(message);
       await this.reconnect({ token });
     } finally {
       socket.close();
@@ -76,7 +77,7 @@ export class Daemon extends Watchable {
         changed: () => socket && void this.refresh(socket).catch(() => undefined),
         closed: () => socket === this.socket && this.drop("offline"),
       });
-      await socket.greet({ type: "hello", protocol: PROTOCOL, token, watch: true });
+      await socket.request({ type: "hello", protocol: PROTOCOL, token, watch: true }, PROMPT_MS);
       await this.refresh(socket);
       return (this.socket = socket);
     } catch (error) {

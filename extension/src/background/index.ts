@@ -26,7 +26,7 @@ chrome.runtime.onMessage.addListener((message: Message, sender, respond: (outcom
 
 function start(): void {
   void registerSites();
-  daemon.connect().catch(() => undefined); // The badge shows the outcome.
+  void daemon.ping(); // The badge shows the outcome.
 }
 
 chrome.runtime.onStartup.addListener(start);

@@ -20,11 +20,10 @@ export async function route(
   if (!isOurs && !OPEN_TO_SITES.includes(message.type)) throw new DaemonError("bad_request");
   // The popup has no tab of its own, so it says when it speaks for a private one.
   const isPrivate = Boolean(sender.tab?.incognito || ("private" in message && message.private));
-  const ping = () => daemon.request({ type: "ping" }).catch(() => undefined);
 
   switch (message.type) {
     case "status":
-      await ping();
+      await daemon.ping();
       return { state: daemon.state, port: await daemon.port() };
     case "pair":
       await daemon.pair(message.code, browserName());
@@ -33,7 +32,7 @@ export async function route(
       await daemon.reconnect({ port: message.port });
       return {};
     case "sync":
-      await ping();
+      await daemon.ping();
       if (sender.tab?.id !== undefined) {
         await countHidden(daemon.state ?? "offline", sender.tab.id, sender.frameId ?? 0, message.hidden);
       }

@@ -1,6 +1,7 @@
 import { DaemonError } from "../shared/protocol";
 
-const CONNECT_MS = 5000;
+/** A working daemon connects, greets and answers a ping at once, however busy it is. */
+export const PROMPT_MS = 5000;
 const REPLY_MS = 30_000;
 
 interface Frame {
@@ -22,7 +23,7 @@ export class Socket {
 
   static async open(port: number, events: SocketEvents): Promise<Socket> {
     // Browsers delay a WebSocket by up to a minute after failed attempts, so make one only if it can succeed.
-    const signal = AbortSignal.timeout(CONNECT_MS);
+    const signal = AbortSignal.timeout(PROMPT_MS);
     await fetch(`http://127.0.0.1:${port}/`, {
       method: "HEAD",
       mode: "no-cors",
@@ -71,11 +72,6 @@ export class Socket {
       const timer = setTimeout(() => settle(new DaemonError("unresponsive")), limitMs);
       this.waiting.set(id, settle);
     });
-  }
-
-  /** The first message, which a working daemon answers at once. */
-  greet<T extends object>(message: object): Promise<T> {
-    return this.request(message, CONNECT_MS);
   }
 
   close(): void {

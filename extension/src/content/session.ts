@@ -1,6 +1,6 @@
 import { call } from "../shared/background";
-import type { Comment, Feedback, Page, Settings, Verdict } from "../shared/protocol";
-import { coalesced, DEADLINE_MS, within } from "../shared/time";
+import type { Comment, Feedback, Page, Verdict } from "../shared/protocol";
+import { DEADLINE_MS, within } from "../shared/time";
 import { Watchable } from "../shared/watchable";
 
 /**
@@ -45,34 +45,27 @@ export class Session extends Watchable {
     this.hidden.delete(id);
   }
 
-  /** Judges everything again, as after a click. */
-  readonly refresh = coalesced(async () => {
+  /** Judges everything again, unless all verdicts are from `epoch`. Each click, rule or setting starts a new one. */
+  async catchUp(epoch: string): Promise<void> {
     await Promise.all(this.inFlight);
-    if (!this.comments.size) return;
+    if ([...this.epochs].every((own) => own === epoch)) return;
     this.epochs = new Set();
     await this.classify([...this.comments.values()]);
-  });
-
-  isStale(epoch: string): boolean {
-    return [...this.epochs].some((own) => own !== epoch);
   }
 
-  /** The verdicts that a click or a setting would give. Nothing is saved. */
-  async preview(change: { click: Feedback } | { settings: Partial<Settings> }): Promise<Verdict[]> {
+  /** The verdicts that a click would give. Nothing is saved. */
+  async preview(click: Feedback): Promise<Verdict[]> {
     const comments = [...this.comments.values()];
-    return (await call("preview", { page: this.page, comments, ...change })).verdicts;
+    return (await call("preview", { page: this.page, comments, click })).verdicts;
   }
 
   /** Saves a click and gives its id. Only a trusted event in the extension's own controls may lead here. */
   async teach(feedback: Feedback, key: string = crypto.randomUUID()): Promise<number> {
-    const { click } = await call("feedback", { ...feedback, page: this.page, key });
-    void this.refresh();
-    return click;
+    return (await call("feedback", { ...feedback, page: this.page, key })).click;
   }
 
   async undo(click: number): Promise<void> {
     await call("undo", { click });
-    void this.refresh();
   }
 
   private async classify(comments: Comment[]): Promise<Verdict[]> {

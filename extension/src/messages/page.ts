@@ -7,6 +7,8 @@ export const t = catalogue({
     ja: (n: number) => `このページで新たに ${n} 件が非表示になります`,
     en: (n: number) => `${n} more ${n === 1 ? "comment" : "comments"} on this page would go`,
   },
+  thisVideo: { ja: "この動画", en: "This video" },
+  hideShort: { ja: "非表示…", en: "Hide…" },
   confirm: { ja: "非表示にする", en: "Hide" },
   hid: { ja: "似たコメントを非表示にしました", en: "Similar comments are now hidden" },
   openList: { ja: "コメントを選んで非表示 (nicofilter)", en: "Choose a comment to hide (nicofilter)" },

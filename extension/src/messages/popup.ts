@@ -1,17 +1,11 @@
 import { catalogue } from "../shared/i18n";
 
 export const t = catalogue({
-  options: { ja: "設定と履歴", en: "Settings and history" },
+  options: { ja: "設定と履歴", en: "Settings" },
   filterOn: { ja: (site: string) => `${site}でフィルタする`, en: (site: string) => `Filter on ${site}` },
   allOff: {
     ja: "フィルタ全体が設定でオフになっています。",
     en: "The whole filter is switched off in the settings.",
-  },
-  summary: {
-    ja: (hidden: number, total: number) =>
-      `${total.toLocaleString()} 件中 ${hidden.toLocaleString()} 件を非表示`,
-    en: (hidden: number, total: number) =>
-      `${hidden.toLocaleString()} of ${total.toLocaleString()} comments hidden`,
   },
   foundNoComments: {
     ja: "このページでコメントが見つかりませんでした。サイトの仕様が変わった可能性があり、コメントはフィルタされていません。",

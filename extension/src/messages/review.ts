@@ -10,6 +10,12 @@ export const review = catalogue({
   off: { ja: "オフ", en: "Off" },
   toxicity: { ja: "不快なコメントへの強さ", en: "Strength against toxic comments" },
   off_topic: { ja: "無関係なコメントへの強さ", en: "Strength against off-topic comments" },
+  summary: {
+    ja: (hidden: number, total: number) =>
+      `${total.toLocaleString()} 件中 ${hidden.toLocaleString()} 件を非表示`,
+    en: (hidden: number, total: number) =>
+      `${hidden.toLocaleString()} of ${total.toLocaleString()} comments hidden`,
+  },
   keepHint: { ja: "このコメントを今後も表示します", en: "Show this comment from now on" },
   kept: { ja: "表示中", en: "Kept" },
   more: { ja: "もっと見る", en: "Show more" },

@@ -33,10 +33,10 @@ export interface Comment {
   followed?: boolean;
 }
 
+/** The extension never asks for detail, so it gets verdicts for hidden comments only. */
 export interface Verdict {
   id: string;
-  hide: boolean;
-  reason: Reason | null;
+  reason: Reason;
   cause?: number;
 }
 
@@ -83,14 +83,18 @@ export interface Hide {
   rule?: Rule;
 }
 
+/** What differs on one site. Setting a dial to null makes it follow the general one again. */
 export interface SiteSettings {
   enabled?: boolean;
-  toxicity?: number;
-  off_topic?: number;
+  toxicity?: number | null;
+  off_topic?: number | null;
 }
 
-export interface Settings extends Required<SiteSettings> {
-  sites: Partial<Record<SiteId, SiteSettings | null>>;
+export interface Settings {
+  enabled: boolean;
+  toxicity: number;
+  off_topic: number;
+  sites: Partial<Record<SiteId, SiteSettings>>;
   coverage: number | null;
   hide_easy: boolean;
   spare_likes: number | null;
@@ -116,7 +120,6 @@ export interface Search {
 
 /** Each request's fields, then its reply's. */
 export interface Requests {
-  ping: [object, object];
   classify: [{ page: Page; comments: Comment[] }, { verdicts: Verdict[] }];
   feedback: [Feedback & { page: Page; key: string; private?: boolean }, { click: number }];
   preview: [
@@ -137,6 +140,7 @@ export interface Requests {
   clients: [object, { clients: { id: number; name: string; created: number; current: boolean }[] }];
   revoke: [{ client: number }, object];
   export: [object, { text: string }];
+  erase: [object, object];
   restore: [{ text: string }, object];
 }
 

@@ -90,8 +90,8 @@ function Rows({ session }: { session: Session }) {
         <li key={comment.id} class={index < past.length ? "" : "ahead"}>
           {session.playhead && <time class="muted">{clock(comment.at_ms ?? 0)}</time>}
           <Quote text={comment.text} />
-          <button class="quiet" onClick={() => hideSimilar(session, comment)}>
-            {common.hideSimilar}
+          <button class="quiet" aria-label={common.hideSimilar} onClick={() => hideSimilar(session, comment)}>
+            {t.hideShort}
           </button>
         </li>
       ))}

@@ -36,12 +36,17 @@ export function Choice<T extends string | number>({ legend, options, value, onCh
   );
 }
 
-export function ReasonTag({ reason }: { reason: Reason }) {
+/** A small label, in the colour of one of the reasons. */
+export function Tag({ colour, children }: { colour: Reason; children: ComponentChildren }) {
   return (
-    <span class="reason" style={{ color: `var(--${reason})` }}>
-      {REASONS[reason]}
+    <span class="reason" style={{ color: `var(--${colour})` }}>
+      {children}
     </span>
   );
+}
+
+export function ReasonTag({ reason }: { reason: Reason }) {
+  return <Tag colour={reason}>{REASONS[reason]}</Tag>;
 }
 
 export function Failure({ error }: { error: unknown }) {

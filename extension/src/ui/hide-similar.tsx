@@ -1,10 +1,10 @@
-import { useLayoutEffect, useMemo, useRef, useState } from "preact/hooks";
+import { useMemo, useState } from "preact/hooks";
 import type { Session } from "../content/session";
 import { common, SCOPES, WIDTHS } from "../messages/common";
 import { t } from "../messages/page";
 import type { Comment, Feedback, Scope, Width } from "../shared/protocol";
 import { Choice, distinct, Failure, Quote } from "./controls";
-import { useAction, useLoad } from "./hooks";
+import { useAction, useLoad, useModal } from "./hooks";
 import { island } from "./shadow";
 import { toast } from "./toast";
 
@@ -17,18 +17,18 @@ export function hideSimilar(session: Session, comment: Comment): void {
 }
 
 function Dialog({ session, comment, onClose }: { session: Session; comment: Comment; onClose(): void }) {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const dialog = useModal();
   const [width, setWidth] = useState<Width>("normal");
   const [scope, setScope] = useState<Scope>("everywhere");
   const click: Feedback = { action: "hide_similar", comment, width, scope };
   // Confirming again after a lost answer must not save a second click.
   const key = useMemo(() => crypto.randomUUID(), [width, scope]);
+  const scopes = session.playhead ? { ...SCOPES, page: t.thisVideo } : SCOPES;
   const saving = useAction();
   const close = () => dialog.current?.close();
-  useLayoutEffect(() => dialog.current?.showModal(), []);
 
   const going = useLoad(async () => {
-    const verdicts = await session.preview({ click });
+    const verdicts = await session.preview(click);
     return verdicts.flatMap(({ id }) => (session.hidden.has(id) ? [] : (session.comments.get(id) ?? [])));
   }, [width]);
 
@@ -58,7 +58,7 @@ function Dialog({ session, comment, onClose }: { session: Session; comment: Comm
         </ul>
         {/* A private window stores nothing of the page, so there a click can only apply everywhere. */}
         {!chrome.extension.inIncognitoContext && (
-          <Choice legend={common.scope} options={SCOPES} value={scope} onChange={setScope} />
+          <Choice legend={common.scope} options={scopes} value={scope} onChange={setScope} />
         )}
         <Failure error={saving.error ?? going.error} />
         <footer class="row">

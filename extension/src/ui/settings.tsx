@@ -41,7 +41,11 @@ export function forSite(
   site: SiteId | undefined,
   values: SiteSettings,
 ): Partial<Settings> {
-  return site ? { sites: { [site]: { ...settings.sites[site], ...values } } } : values;
+  return site ? { sites: { [site]: { ...settings.sites[site], ...values } } } : (values as Partial<Settings>);
+}
+
+export function levelOf(settings: Settings, site: SiteId | undefined, dial: (typeof DIALS)[number]): number {
+  return (site && settings.sites[site]?.[dial]) ?? settings[dial];
 }
 
 export function siteName(id: string): string {
@@ -54,7 +58,7 @@ export function Dials({ handle: { settings, change }, site }: { handle: Settings
       key={dial}
       legend={review[dial]}
       options={LEVELS}
-      value={(site && settings.sites[site]?.[dial]) ?? settings[dial]}
+      value={levelOf(settings, site, dial)}
       onChange={(level) => change(forSite(settings, site, { [dial]: level }))}
     />
   ));

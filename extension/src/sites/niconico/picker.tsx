@@ -1,18 +1,20 @@
 /** On a paused video, lets the viewer point at a flying comment. */
 
-import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useState } from "preact/hooks";
 import type { Frame } from "../../content/frame";
 import type { Session } from "../../content/session";
 import { common } from "../../messages/common";
 import { t } from "../../messages/page";
 import { hideSimilar } from "../../ui/hide-similar";
+import { useModal } from "../../ui/hooks";
 import { type Island, island } from "../../ui/shadow";
 import { type Box, HEIGHT, WIDTH } from "./danmaku";
 import css from "./picker.css";
 import { findCanvas, findVideo, showsComments } from "./player";
 import type { Screen } from "./screen";
 
-const MARGIN = 12;
+/** The button sits below most comments, and above the player's own controls. */
+const MARGIN = { right: 12, bottom: 110 };
 const FOLLOW_MS = 250;
 
 export function mountPicker(frame: Frame, screen: Screen): void {
@@ -41,7 +43,7 @@ function Picker(props: Props) {
   const [isPicking, setPicking] = useState(false);
   const picture = usePicture();
   if (!picture) return null;
-  const corner = { left: `${picture.right - MARGIN}px`, top: `${picture.top + MARGIN}px` };
+  const corner = { left: `${picture.right - MARGIN.right}px`, top: `${picture.bottom - MARGIN.bottom}px` };
   return isPicking ? (
     <Targets {...props} picture={picture} corner={corner} onClose={() => setPicking(false)} />
   ) : (
@@ -82,9 +84,8 @@ interface TargetsProps extends Props {
 
 /** A button over each comment. A click anywhere else, or Escape, ends the picking. */
 function Targets({ session, screen, picture, corner, onClose }: TargetsProps) {
-  const dialog = useRef<HTMLDialogElement>(null);
+  const dialog = useModal();
   useLayoutEffect(() => {
-    dialog.current?.showModal();
     screen.setPicking(true);
     return () => screen.setPicking(false);
   }, []);

@@ -12,9 +12,14 @@ export class Video {
   /** The comments of responses that are on their way to the player. */
   private readonly held: string[][] = [];
 
-  constructor(readonly watch: Watch) {
-    this.session = new Session(watch.page);
+  constructor(public watch: Watch) {
+    this.session = new Session(watch.page, Infinity);
     this.session.playhead = () => (findVideo()?.currentTime ?? 0) * 1000;
+  }
+
+  describe(watch: Watch): void {
+    this.watch = watch;
+    this.session.page = watch.page;
     this.session.ngList = watch.ng?.viewer?.items.length ? JSON.stringify(watch.ng.viewer) : undefined;
   }
 

@@ -20,6 +20,7 @@ export class Videos {
   /** A video that is known already keeps its comments, which the player may not load again. */
   add(id: string, watch: Watch): Video {
     const video = this.videos.get(id) ?? new Video(watch);
+    video.describe(watch);
     this.videos.delete(id);
     this.videos.set(id, video);
     const spare = [...this.videos.keys()].filter((key) => key !== videoIn(location.pathname));
