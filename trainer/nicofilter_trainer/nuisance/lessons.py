@@ -81,7 +81,7 @@ def teach(step: Step, net: CommentNet, targets: Targets, always: int, lessons: L
 
     def epoch(rng: np.random.Generator) -> list[Rows]:
         rows = np.r_[:always, rng.permutation(others)[: lessons.unlabelled_an_epoch]]
-        return pieces.batches(lessons.training.batch_size, rng, rows)
+        return pieces.batches(lessons.training.local_batch_size, rng, rows)
 
     def loss(rows: Rows, progress: float) -> Tensor:
         ids = pieces.ids(rows, net.device)

@@ -16,7 +16,9 @@ _FALSE_HIDES = 0.01
 
 def ordinary(sample: pd.DataFrame) -> np.ndarray:
     """The harmless, on-topic comments among those that were drawn at random."""
-    return ((sample["stratum"] == "uniform") & (sample["toxicity"] == 0) & (sample["off_topic"] == 0)).to_numpy()
+    return (
+        (sample["stratum"] == "uniform") & (sample["toxicity"] == 0) & (sample["off_topic"] == 0)
+    ).to_numpy()
 
 
 def weights(sample: pd.DataFrame) -> np.ndarray:

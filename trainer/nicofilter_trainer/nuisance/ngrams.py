@@ -16,7 +16,7 @@ from nicofilter_trainer.recipe import StageSettings
 from nicofilter_trainer.step import Step
 
 HEADS = [TOXIC, OFF_TOPIC]
-_WEIGHTS = "ngrams.npz"
+WEIGHTS = "ngrams.npz"
 _BUCKETS = 2**22
 _LONGEST = 4
 _AT_ONCE = 100_000
@@ -60,7 +60,7 @@ def _fit(features: sparse.csr_matrix, wanted: np.ndarray, c: float) -> tuple[np.
 
 def ngram_logits(folder: Path, folded: Sequence[str]) -> np.ndarray:
     """(n, 2): a logit for each of `HEADS`."""
-    with np.load(folder / _WEIGHTS) as saved:
+    with np.load(folder / WEIGHTS) as saved:
         weights, biases = saved["weights"].T.copy(), saved["biases"]
     slices = [_features(folded[at : at + _AT_ONCE]) @ weights for at in range(0, len(folded), _AT_ONCE)]
     return (np.concatenate(slices) + biases).astype(np.float32)
@@ -74,7 +74,7 @@ def run(step: Step, settings: Settings) -> None:
     targets = np.r_[nuisance_targets(examples, ())[:, HEADS], np.zeros((len(others), len(HEADS)))]
     fitted = [_fit(features[~np.isnan(head)], head[~np.isnan(head)] == 1, settings.c) for head in targets.T]
     weights, biases = zip(*fitted, strict=True)
-    np.savez(step.folder / _WEIGHTS, weights=weights, biases=biases)
+    np.savez(step.folder / WEIGHTS, weights=weights, biases=biases)
     if len(dev := read_examples(folder, "dev")):
         scores = ngram_logits(step.folder, dev["folded"].tolist())
         step.report.table("On the dev series", [ranking(dev, *scores.T)])

@@ -1,0 +1,41 @@
+"""The `distill` stage: a network learns its teachers' scores over far more text than has labels."""
+
+from typing import Annotated
+
+import msgspec
+import numpy as np
+from torch import Tensor
+
+from nicofilter_trainer.network import CommentNet
+from nicofilter_trainer.nuisance.examples import read_examples
+from nicofilter_trainer.nuisance.lessons import Lessons, teach, unlabelled
+from nicofilter_trainer.nuisance.metrics import report_dev
+from nicofilter_trainer.nuisance.targets import Targets, labelled, paragraphs, stacked
+from nicofilter_trainer.nuisance.teachers import consensus
+from nicofilter_trainer.step import Step
+
+
+class Settings(Lessons, kw_only=True):
+    teachers: dict[str, float]
+    """The weight of each teaching step."""
+    label_weight: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.5
+    """How much a label counts against the teachers, where there is one."""
+
+
+def _blend(taught: Tensor, labels: Tensor, weight: float) -> None:
+    rows = taught[: len(labels)]
+    rows += weight * (labels - rows).nan_to_num()
+
+
+def run(step: Step, settings: Settings) -> None:
+    net = CommentNet.load(step.input(settings.network))
+    folder = step.input(settings.examples)
+    examples = read_examples(folder, "train")
+    known = labelled(examples, net)
+    known = stacked(known, paragraphs(known, settings.paragraphs, np.random.default_rng(step.seed)))
+    others = unlabelled(step.input(settings.corpus), settings.unlabelled, examples["folded"], step.seed)
+    taught: Targets = consensus(step, settings.teachers, known.folded + others)
+    _blend(taught.nuisance, known.nuisance, settings.label_weight)
+    _blend(taught.genres, known.genres, settings.label_weight)
+    teach(step, net, taught, len(known.folded), settings)
+    report_dev(step, folder, net)
