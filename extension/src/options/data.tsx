@@ -52,6 +52,11 @@ async function download(): Promise<void> {
   Object.assign(document.createElement("a"), { href, download: "nicofilter.json" }).click();
 }
 
+async function erase(): Promise<void> {
+  await call("erase", {});
+  await chrome.storage.local.remove("blueskyFetched");
+}
+
 function Taught() {
   const handle = useSettings();
   const { run, error } = useAction();
@@ -69,10 +74,7 @@ function Taught() {
         <button onClick={() => run(download)}>{data.export}</button>
         <FileButton label={data.restore} onFile={(file) => perform(() => restore(file), data.restored)} />
         <span class="grow" />
-        <button
-          class="error"
-          onClick={() => confirm(data.confirmErase) && perform(() => call("erase", {}), data.erased)}
-        >
+        <button class="error" onClick={() => confirm(data.confirmErase) && perform(erase, data.erased)}>
           {data.erase}
         </button>
       </div>

@@ -54,6 +54,7 @@ function BlueskyFollows() {
   const choose = (blueskyFollows: boolean): void => {
     setChoice(blueskyFollows);
     void chrome.storage.local.set({ blueskyFollows });
+    if (!blueskyFollows) void chrome.storage.local.remove("blueskyFetched");
   };
   return (
     <section class="card">

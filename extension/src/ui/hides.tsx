@@ -43,7 +43,7 @@ export function HideRow({ hide, page, count, isPrivate, isKept, children }: Hide
         )}
         {click && (
           <p class="muted comment">
-            {review.similarTo(click.text, formatDay(click.created))}
+            {review.similarTo(click.text, formatDay(click.created))}{" "}
             <button class="quiet" disabled={busy} onClick={() => undo(click.id)}>
               {review.undoClick}
             </button>

@@ -99,6 +99,7 @@ function Targets({ session, screen, picture, corner, onClose }: TargetsProps) {
   const boxes = (danmaku?.isSettled ? danmaku.boxes() : []).filter(
     ({ x, width }) => x < WIDTH && x + width > 0,
   );
+  boxes.sort((a, b) => b.height - a.height); // Comment art fills the picture, so it goes underneath.
   return (
     <dialog
       ref={dialog}
