@@ -42,7 +42,7 @@ export class Hider {
     private readonly frame: Frame,
     private readonly markup: Markup,
   ) {
-    new MutationObserver((records) => this.read(this.touchedBy(records))).observe(document, {
+    new MutationObserver((records) => this.readChanged(this.touchedBy(records))).observe(document, {
       subtree: true,
       childList: true,
       characterData: true,
@@ -98,10 +98,15 @@ export class Hider {
       else this.rows.delete(element);
       this.paint(element);
     });
-    // Those that the first slice did not reach must not be drawn meanwhile.
-    if (this.markup.flying) return;
-    for (const element of batch) {
-      if (this.unread.has(element) && !element.hasAttribute(MARK)) element.setAttribute(MARK, "pending");
+  }
+
+  private readChanged(elements: Set<HTMLElement>): void {
+    this.read(elements);
+    if (this.markup.flying || !this.frame.enabled || !this.frame.session) return;
+    // Those that the first slice did not reach may hold anything now, and must not be drawn meanwhile.
+    for (const element of elements) {
+      const isOpen = this.unread.has(element) && element.getAttribute(MARK) !== "collapsed";
+      if (isOpen) element.setAttribute(MARK, "pending");
     }
   }
 
@@ -111,8 +116,8 @@ export class Hider {
 
   private paint(element: HTMLElement): void {
     const row = this.rows.get(element);
-    // A live chat that is scrolled back can outlast our memory of it. Such a row stays as it is.
-    if (row && !row.thread.knows(row.id)) return;
+    // A live chat that is scrolled back can outlast our memory of it. What was hidden there stays hidden.
+    if (row && !row.thread.knows(row.id) && element.getAttribute(MARK) === "collapsed") return;
     if (row) row.thread.isOnScreen = true;
     const state = row?.thread.stateOf(row.id);
     const { flying } = this.markup;
@@ -124,6 +129,8 @@ export class Hider {
 
   private pointAt(target: Element): void {
     const element = target.closest<HTMLElement>(this.markup.selector) ?? undefined;
-    this.controls.pointAt(element, element && this.rows.get(element));
+    const row = element && this.rows.get(element);
+    // A row left over from another page would not follow a click.
+    this.controls.pointAt(row && row.thread !== this.frame.session ? undefined : element, row);
   }
 }

@@ -90,8 +90,8 @@ class Delivery {
     return best.id;
   }
 
-  lacksShown({ hidden }: Thread): boolean {
-    return [...this.dropped].some((id) => !hidden.has(id));
+  lacksShown({ comments, hidden }: Thread): boolean {
+    return [...this.dropped].some((id) => comments.has(id) && !hidden.has(id));
   }
 }
 

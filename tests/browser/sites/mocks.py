@@ -1,4 +1,4 @@
-"""Mocks of the sites that list replies. All are synthetic: they follow what is publicly known of each site."""
+"""Mocks of the sites that list replies. All are synthetic, written from what is publicly known of each."""
 
 import html
 import itertools

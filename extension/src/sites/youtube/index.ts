@@ -21,7 +21,8 @@ export function main(): void {
   if (isChat()) hook([forward("chat", endpoint(/\/get_live_chat(_replay)?$/))]);
   else if (window === top) {
     hook([
-      forward("comments", endpoint(/\/(next|browse|create_comment|create_comment_reply)$/)),
+      forward("comments", endpoint(/\/(next|create_comment|create_comment_reply)$/)),
+      forward("comments", (url) => location.pathname.startsWith("/post/") && endpoint(/\/browse$/)(url)),
       // Only copied: the video must not wait for us.
       { matches: endpoint(/\/(player|get_watch)$/), read: (json) => tell("player", json) },
     ]);
@@ -77,7 +78,7 @@ function filterChat(): void {
     site: "youtube",
     selector: "yt-live-chat-text-message-renderer, yt-live-chat-paid-message-renderer",
     limit: LIVE_LIMIT,
-    pageId: () => videoIn(location.href) ?? videoIn(watchPage?.URL ?? ""),
+    pageId: () => videoIn(location.href) ?? videoIn(watchPage?.URL ?? "") ?? watchPage?.location.pathname,
     identify: (element) => element.id,
     // The first messages come inside the page, and the viewer's own are drawn before they are sent.
     read: (element) => ({
