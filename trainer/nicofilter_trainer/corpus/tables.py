@@ -1,9 +1,7 @@
 """JSON Lines, CSV and Parquet files with a `text` column."""
 
-import csv
 import io
 from collections.abc import Callable, Iterator
-from itertools import islice
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -12,11 +10,11 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 
 from nicofilter.errors import NicofilterError
+from nicofilter.formats.records import column_key, csv_records, find_header, json_records
 from nicofilter_trainer.corpus.files import DAMAGE, files_under, open_bytes, suffix
 from nicofilter_trainer.corpus.rows import Complain, Row, Source, milliseconds
 
 _FORMATS = {".jsonl": "jsonl", ".ndjson": "jsonl", ".csv": "csv", ".tsv": "csv", ".parquet": "parquet"}
-_HEADER_LINES = 20
 
 T = TypeVar("T")
 Records = Iterator[tuple[int, dict[str, Any]]]
@@ -32,65 +30,36 @@ class _Fields(msgspec.Struct):
     score: int | None = None
 
 
-def _key(name: str) -> str:
-    return "_".join(name.lower().replace("-", " ").split())
-
-
 def _no_column(path: Path, name: str) -> NicofilterError:
     return NicofilterError(f'{path} has no column "{name}". Rename yours, or name it in `columns`.')
 
 
 def _jsonl(path: Path, source: Source, names: list[str], complain: Complain) -> Records:
+    def at_line(number: int, cause: object) -> None:
+        undecoded = isinstance(cause, UnicodeError)
+        complain(f"{path}:{number}", f"not {source.encoding}; set its encoding" if undecoded else cause)
+
     with io.TextIOWrapper(open_bytes(path), source.encoding, "surrogateescape") as lines:
-        for number, line in enumerate(lines, 1):
-            if not line.strip():
-                continue
-            try:
-                record = msgspec.json.decode(line, type=dict[str, Any])
-                yield number, {_key(name): value for name, value in record.items()}
-            except msgspec.DecodeError as error:
-                complain(f"{path}:{number}", error)
-            except UnicodeError:
-                complain(f"{path}:{number}", f"not {source.encoding}; set the source's encoding")
+        for record in json_records(lines, at_line):
+            yield record.first_line, record.fields
 
 
 def _csv(path: Path, source: Source, names: list[str], complain: Complain) -> Records:
     with io.TextIOWrapper(open_bytes(path), source.encoding, newline="") as lines:
-        headers = (
-            (
-                above,
-                separator,
-                list(map(_key, next(csv.reader([line], delimiter=separator, skipinitialspace=True), []))),
-            )
-            for above, line in enumerate(islice(lines, _HEADER_LINES), 1)
-            for separator in ",;\t|"
-        )
-        if not (found := next((header for header in headers if names[0] in header[2]), None)):
+        if not (header := find_header(lines, names[0])):
             raise _no_column(path, names[0])
-        above, separator, header = found
-        reader = csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=True)
-        while True:
-            number = above + reader.line_num + 1
-            try:
-                cells = next(reader)
-            except StopIteration:
-                return
-            except csv.Error as error:
-                complain(f"{path}:{number}", f"bad quoting ({error})")
-                continue
-            if any(cells[len(header) :]):
-                complain(f"{path}:{number}", f"{len(cells)} fields under a header of {len(header)}")
-            elif any(map(str.strip, cells)) and list(map(_key, cells)) != header:
-                yield number, {names[0]: None} | dict(zip(header, cells, strict=False))
+        for record in csv_records(lines, header, lambda number, cause: complain(f"{path}:{number}", cause)):
+            yield record.first_line, record.fields
 
 
 def _parquet(path: Path, source: Source, names: list[str], complain: Complain) -> Records:
     with pq.ParquetFile(path) as file:
-        wanted = [name for name in file.schema_arrow.names if _key(name) in names]
-        if names[0] not in map(_key, wanted):
+        wanted = [name for name in file.schema_arrow.names if column_key(name) in names]
+        if names[0] not in map(column_key, wanted):
             raise _no_column(path, names[0])
         batches = (
-            batch.rename_columns(list(map(_key, wanted))) for batch in file.iter_batches(8192, None, wanted)
+            batch.rename_columns(list(map(column_key, wanted)))
+            for batch in file.iter_batches(8192, None, wanted)
         )
         yield from enumerate((record for batch in batches for record in batch.to_pylist()), 1)
 
@@ -145,5 +114,5 @@ def read_records(
 
 
 def read_tables(path: Path, source: Source, complain: Complain) -> Iterator[Row]:
-    names = [_key(source.columns.get(field, field)) for field in Row._fields]
+    names = [column_key(source.columns.get(field, field)) for field in Row._fields]
     return read_records(path, source, names, lambda record: _row(record, names), complain)
