@@ -27,7 +27,7 @@ def ranking(factors: Factors, train: sparse.csr_matrix, test: sparse.csr_matrix)
     for rows in np.array_split(tested, len(tested) * train.shape[1] // _SCORES_AT_ONCE + 1):
         scores = factors.accounts[rows] @ factors.targets.T
         scores[train[rows].nonzero()] = -np.inf
-        best = torch.from_numpy(scores).topk(top).indices.numpy()
+        best = torch.from_numpy(scores).topk(top).indices.numpy().copy()
         found.append(test[rows[:, None], best].toarray())
     hits, wanted = np.concatenate(found), degrees(test)[tested, 0]
     gains = 1 / np.log2(np.arange(top) + 2)

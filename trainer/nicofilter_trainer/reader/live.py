@@ -52,7 +52,7 @@ class Beliefs(NamedTuple):
 
 
 class ReaderNet(nn.Module):
-    """The paper's two attentions. A click's value is its sign, so a hide only raises and a keep only lowers."""
+    """The paper's two attentions. A click's value is its sign: a hide only raises, a keep only lowers."""
 
     mean: Tensor
     spread: Tensor
@@ -82,7 +82,7 @@ class ReaderNet(nn.Module):
         return torch.cat([shares, 1 - shares.sum(-1, keepdim=True)], -1)
 
     def _commenter(self, vectors: Tensor) -> tuple[Tensor, Tensor, Tensor]:
-        """Takes `commenter_vectors` apart, into the graph's vector, whether there is a past, and its vector."""
+        """Of `commenter_vectors`: the graph's vector, whether there is a past, and its vector."""
         graph, count, traits = vectors.split([graphs.WIDTH, 1, vectors.shape[-1] - graphs.WIDTH - 1], -1)
         past = self.past(torch.cat([count.log1p(), 4 * traits, (count * traits).log1p()], -1))
         return graph, count[..., 0] > 0, past

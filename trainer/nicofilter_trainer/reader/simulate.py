@@ -75,7 +75,14 @@ def _threshold(step: Step, settings: Settings) -> float:
     return msgspec.json.decode(path.read_bytes(), type=Thresholds).toxic[DEFAULT_STRENGTH - 1]
 
 
-def train_reader(step: Step, net: ReaderNet, simulation: Simulation, training: Training) -> None:
+def train_reader(step: Step, pool: Pool, ordinary: Readings, training: Training) -> ReaderNet:
+    rng = np.random.default_rng(step.seed)
+    simulation = Simulation(pool, ordinary, rng)
+    sample = pool.features(pool.any((5000,), rng), pool.any((5000,), rng))
+    torch.manual_seed(step.seed)
+    net = ReaderNet(sample.shape[1], simulation.traits.shape[1])
+    net.standardise(sample)
+
     def loss(seed: int, progress: float) -> Tensor:
         episode = simulation.episode(training.local_batch_size, np.random.default_rng(seed))
         device = net.mean.device
@@ -87,7 +94,7 @@ def train_reader(step: Step, net: ReaderNet, simulation: Simulation, training: T
         return total
 
     fit(step, net, lambda rng: rng.integers(2**62, size=1000).tolist(), loss, training)
-    net.cpu()
+    return net.cpu()
 
 
 def _ten_clicks(pool: Pool, blank: Readings, rng: np.random.Generator) -> tuple[np.ndarray, Floats]:
@@ -129,22 +136,19 @@ def run(step: Step, settings: Settings) -> None:
         raise NicofilterError(f"The step {settings.examples} has too few comments with a kind of nuisance.")
     ordinary, blank = _ordinary(step, settings, model), model.read([""])
     exposed = Exposed(ordinary, blank, _threshold(step, settings))
-    rng = np.random.default_rng(step.seed)
-    simulation = Simulation(pool, ordinary, rng)
-    sample = pool.features(pool.any((5000,), rng), pool.any((5000,), rng))
-    net = ReaderNet(sample.shape[1], simulation.traits.shape[1])
-    net.standardise(sample)
-    train_reader(step, net, simulation, settings.training)
+    net = train_reader(step, pool, ordinary, settings.training)
 
+    rng = np.random.default_rng(step.seed)
     signs = np.ones(_CLICKS, np.float32)
     shares = np.concatenate(
         [minded(net, exposed.features, clicks, signs) for clicks in _ten_clicks(pool, blank, rng)[1]]
     )
     net.reach.fill_(exposed.furthest(shares, settings.budget))
     net.save(step.folder / "bundle")
+    worst = exposed.newly_hidden(shares, net.reach.item()).max()
     step.report.text(
         f"Trained on simulated readers with {len(pool.names)} tastes. Clicks raise log-odds by at most "
-        f"{net.reach:.1f}, which newly hides at most {exposed.newly_hidden(shares, net.reach.item()).max():.2%} "
+        f"{net.reach:.1f}, which newly hides at most {worst:.2%} "
         f"of {exposed.count} held-out comments for any of {len(shares)} readers with ten clicks."
     )
     if held_out := _pool(step, settings, model, settings.split):

@@ -55,7 +55,7 @@ class Settings(StageSettings):
     """The median gives the least MAE. Where dislikes are rare it is always 1, and only the mean can rank."""
     group: Count = 16
     """How many ratings of one reader go into a batch together."""
-    precision_at: Annotated[list[Count], msgspec.Meta(min_length=1)] = [1, 3, 5, 10]
+    precision_at: Annotated[tuple[Count, ...], msgspec.Meta(min_length=1)] = (1, 3, 5, 10)
     training: Training = msgspec.field(default_factory=Training)
 
 
