@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from nicofilter import __version__
-from nicofilter.cli import backup, clicks, daemon, follows, review, rules, train
+from nicofilter.cli import backup, clicks, daemon, files, follows, review, rules, train
 from nicofilter.cli.shared import printable
 from nicofilter.errors import NicofilterError
 
@@ -42,6 +42,7 @@ for command in (
     daemon.pair,
     daemon.extension,
     daemon.clients,
+    files.filter_file,
     clicks.hide_similar,
     clicks.keep,
     clicks.clicks,
