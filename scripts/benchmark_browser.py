@@ -71,9 +71,10 @@ def paired_browser(folder: Path, extension: Path) -> Iterator[BrowserContext]:
                     args=[f"--load-extension={extension}", "--disable-gpu"],
                     ignore_default_args=["--disable-extensions"],
                 )
-                worker = next(iter(browser.service_workers), None) or browser.wait_for_event("serviceworker")
-                popup = browser.new_page()
-                popup.goto(worker.url.replace("background.js", "manifest.json"))
+                # On install, the options page takes over a blank tab.
+                while not (popup := next((tab for tab in browser.pages if "options.html" in tab.url), None)):
+                    browser.pages[0].wait_for_timeout(50)
+                popup.goto(popup.url.partition("options.html")[0] + "manifest.json")
                 for message in (
                     {"type": "set_port", "port": port},
                     {"type": "pair", "code": store.clients.new_code()},
