@@ -40,5 +40,7 @@ STAGES = {
     "pairs": Stage("reader.pairs", "Encode each pair of news and comment, with a frozen encoder."),
     "reader": Stage("reader.stage", "Train and compare models of one reader's rating.", parallel=True),
     "simulate": Stage("reader.simulate", "Train the bundle's reader on simulated readers.", parallel=True),
+    "lexicon": Stage("similar.lexicon", "Build the word list by which paraphrases are known."),
+    "space": Stage("similar.space", "Measure where ordinary comments lie, for hiding a kind."),
     "export": Stage("export", "Write the bundle, and check it against the torch network."),
 }

@@ -62,7 +62,8 @@ class Batch:
         self.texts, self.text_rows = distinct([c.text[: limits.TEXT_CHARACTERS] for c in comments])
         self.folded, folded_rows = distinct(in_slices(fold, self.texts))
         self.rows = folded_rows[self.text_rows]
-        self.readings = model.read(self.folded)
+        self.pieces = model.pieces(self.folded)
+        self.readings = model.read_pieces(self.pieces)
 
     def __len__(self) -> int:
         return len(self.comments)

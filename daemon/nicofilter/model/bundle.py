@@ -49,10 +49,15 @@ class Model:
 
     def read(self, folded: Sequence[str]) -> Readings:
         """Score texts that `nicofilter.text.fold` has folded."""
-        pieces = self._tokenizer.encode(folded or [""])
+        return self.read_pieces(self.pieces(folded))
+
+    def pieces(self, folded: Sequence[str]) -> list[list[int]]:
+        return self._tokenizer.encode(folded) if folded else []
+
+    def read_pieces(self, pieces: Sequence[Sequence[int]]) -> Readings:
         rows, outputs = [], []
-        for batch_rows, ids in batches(pieces, self.manifest.pad_id, self.manifest.max_tokens):
+        for batch_rows, ids in batches(pieces or [[]], self.manifest.pad_id, self.manifest.max_tokens):
             rows.append(batch_rows)
             outputs.append(self._network(ids))
         readings = Readings(*map(np.concatenate, zip(*outputs, strict=True)))
-        return readings.take(np.concatenate(rows).argsort()[: len(folded)])
+        return readings.take(np.concatenate(rows).argsort()[: len(pieces)])

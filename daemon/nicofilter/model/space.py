@@ -72,8 +72,6 @@ class Space(NamedTuple):
     piece_scale: Floats
     mean: Floats
     covariance: Floats
-    threshold: Floats
-    """How many standard deviations along a kind's direction few other comments reach."""
 
     def _table(self, rows: NDArray[np.int64] | slice) -> Floats:
         return self.directions[rows] * (self.weights[rows, None] * self.piece_scale)

@@ -1,0 +1,1 @@
+"""What "hide similar" needs in a bundle."""
