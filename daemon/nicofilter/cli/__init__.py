@@ -8,7 +8,7 @@ from typing import Any
 import click
 
 from nicofilter import __version__
-from nicofilter.cli import backup, clicks, daemon, files, follows, review, rules, train
+from nicofilter.cli import backup, clicks, daemon, doctor, files, follows, review, rules, service, train
 from nicofilter.cli.shared import printable
 from nicofilter.errors import NicofilterError
 
@@ -43,6 +43,8 @@ for command in (
     daemon.extension,
     daemon.clients,
     files.filter_file,
+    doctor.doctor,
+    service.service,
     clicks.hide_similar,
     clicks.keep,
     clicks.clicks,

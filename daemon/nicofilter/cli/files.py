@@ -164,7 +164,7 @@ def filter_file(
     if output:
         write_output(output, source.encode(document.without(hidden.keys())))
     if as_json:
-        click.get_binary_stream("stdout").writelines(lines)
+        sys.stdout.buffer.writelines(lines)
         return
     with redirect_stdout(sys.stderr) if output == PIPE else nullcontext():
         _summarise(document, hidden)

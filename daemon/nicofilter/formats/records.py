@@ -72,7 +72,8 @@ def json_fields(text: str | bytes) -> dict[str, Any]:
     try:
         fields = decode_json(text, dict[str, Any], "a JSON object")
     except NicofilterError as error:
-        raise ValueError(str(error).rstrip(".")) from error
+        cause = error.__cause__
+        raise cause if isinstance(cause, UnicodeError) else ValueError(str(error).rstrip(".")) from None
     return {column_key(name): value for name, value in fields.items()}
 
 
