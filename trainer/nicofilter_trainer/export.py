@@ -83,6 +83,8 @@ def write_bundle(net: CommentNet, folder: Path, name: str, thresholds: Threshold
     (folder / encoder.tokenizer.file_name).write_bytes(encoder.tokenizer.serialised)
     if encoder.architecture == "transformer":
         net.save(folder)
+    elif net.ngrams:
+        net.ngrams.save(folder)
     (folder / MODEL_CARD).write_text(
         f"# {name}\n\nA nicofilter bundle with a {encoder.architecture} encoder. "
         "The report of the run that made it gives its data, settings and figures.\n",

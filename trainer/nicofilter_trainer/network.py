@@ -15,6 +15,7 @@ from nicofilter.errors import NicofilterError
 from nicofilter.model.batching import batches
 from nicofilter.model.manifest import DESCRIPTION, WEIGHTS
 from nicofilter.model.modules import Heads, Logits
+from nicofilter.model.ngrams import Ngrams
 from nicofilter.model.readings import Readings
 from nicofilter.model.tokenizer import Tokenizer, read_tokenizer
 from nicofilter_trainer.pieces import Pieces
@@ -70,6 +71,7 @@ class CommentNet(nn.Module):
         self.genres = tuple(genres)
         self.kinds = tuple(kinds)
         self.heads = Heads(encoder.width, len(genres), len(kinds))
+        self.ngrams: Ngrams | None = None
 
     @property
     def device(self) -> torch.device:
@@ -97,7 +99,8 @@ class CommentNet(nn.Module):
 
     def read(self, folded: Sequence[str]) -> Readings:
         """What the daemon's `Model.read` would say."""
-        return Readings(*(column.numpy() for column in self.logits(folded).readings()))
+        readings = Readings(*(column.numpy() for column in self.logits(folded).readings()))
+        return self.ngrams.blend(folded, readings) if self.ngrams else readings
 
     def save(self, folder: Path) -> None:
         encoder, tokenizer = self.encoder, self.encoder.tokenizer
@@ -107,6 +110,8 @@ class CommentNet(nn.Module):
         (folder / DESCRIPTION).write_bytes(msgspec.json.encode(described))
         (folder / tokenizer.file_name).write_bytes(tokenizer.serialised)
         save_model(self, str(folder / WEIGHTS))
+        if self.ngrams:
+            self.ngrams.save(folder)
 
     @classmethod
     def load(cls, folder: Path) -> "CommentNet":
@@ -118,6 +123,7 @@ class CommentNet(nn.Module):
         encoder = build(read_tokenizer(folder, described.tokenizer), **described.config)
         net = cls(encoder, described.genres, described.kinds)
         load_model(net, folder / WEIGHTS)
+        net.ngrams = Ngrams.load(folder)
         return net.eval()
 
 

@@ -43,6 +43,10 @@ def _hashes(texts: pd.Series) -> NDArray[np.uint64]:
     return pd.util.hash_array(texts.to_numpy(object), categorize=False)
 
 
+def author_hashes(rows: pd.DataFrame) -> NDArray[np.uint64]:
+    return _hashes((rows["source"] + "\0" + rows["author"]).fillna(rows["folded"]))
+
+
 def _sample(corpus: Path, settings: Settings) -> dict[str, list[str]]:
     """Each source's distinct texts with the smallest hashes: a random sample, in flat memory."""
     samples: dict[str, pd.Series] = {}
@@ -88,7 +92,7 @@ def _widely_used(corpus: Path, tokenizer: SentencePieceTokenizer, min_authors: i
     batches = scan_corpus(corpus, ["source", "author", "folded"], "train")
     for batch in tqdm(batches, "authors of each piece", unit=" batches", mininterval=1):
         rows = batch.to_pandas()
-        authors = _hashes((rows["source"] + "\0" + rows["author"]).fillna(rows["folded"]))
+        authors = author_hashes(rows)
         pieces = tokenizer.encode(rows["folded"].tolist())
         flat = np.fromiter(chain.from_iterable(pieces), np.int64)
         uses = pd.DataFrame({"piece": flat, "author": authors.repeat(list(map(len, pieces)))})

@@ -63,7 +63,7 @@ class Batch:
         self.folded, folded_rows = distinct(in_slices(fold, self.texts))
         self.rows = folded_rows[self.text_rows]
         self.pieces = model.pieces(self.folded)
-        self.readings = model.read_pieces(self.pieces)
+        self.readings = model.read_pieces(self.folded, self.pieces)
 
     def __len__(self) -> int:
         return len(self.comments)

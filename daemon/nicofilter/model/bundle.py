@@ -9,6 +9,7 @@ import onnxruntime
 from nicofilter.model.batching import Ids, batches
 from nicofilter.model.devices import choose_device
 from nicofilter.model.manifest import WEIGHTS, damaged, read_manifest
+from nicofilter.model.ngrams import NGRAMS, Ngrams
 from nicofilter.model.readings import Floats, Readings
 from nicofilter.model.tokenizer import HUGGING_FACE, SENTENCEPIECE, read_tokenizer
 
@@ -39,6 +40,7 @@ class Model:
             raise damaged(self.folder, f"its manifest lists no {missing.pop()}")
         self.device = choose_device(device, heavy=WEIGHTS in files)
         self._tokenizer = read_tokenizer(self.folder, tokenizer)
+        self._ngrams = Ngrams.load(self.folder) if NGRAMS in files else None
         self._network: Network
         if self.device == "cpu":
             self._network = _onnx_network(self.folder / NETWORK, heavy=WEIGHTS in files)
@@ -49,15 +51,16 @@ class Model:
 
     def read(self, folded: Sequence[str]) -> Readings:
         """Score texts that `nicofilter.text.fold` has folded."""
-        return self.read_pieces(self.pieces(folded))
+        return self.read_pieces(folded, self.pieces(folded))
 
     def pieces(self, folded: Sequence[str]) -> list[list[int]]:
         return self._tokenizer.encode(folded) if folded else []
 
-    def read_pieces(self, pieces: Sequence[Sequence[int]]) -> Readings:
+    def read_pieces(self, folded: Sequence[str], pieces: Sequence[Sequence[int]]) -> Readings:
         rows, outputs = [], []
         for batch_rows, ids in batches(pieces or [[]], self.manifest.pad_id, self.manifest.max_tokens):
             rows.append(batch_rows)
             outputs.append(self._network(ids))
         readings = Readings(*map(np.concatenate, zip(*outputs, strict=True)))
-        return readings.take(np.concatenate(rows).argsort()[: len(pieces)])
+        readings = readings.take(np.concatenate(rows).argsort()[: len(pieces)])
+        return self._ngrams.blend(folded, readings) if self._ngrams else readings

@@ -17,7 +17,7 @@ _MOST_UNLABELLED = 100_000
 
 
 class Settings(StageSettings):
-    network: str = "distill"
+    network: str = "blend"
     examples: str = "examples"
     corpus: str = "corpus"
     toxic: tuple[float, ...] = (0.0005, 0.002, 0.0055, 0.012, 0.025)

@@ -23,7 +23,7 @@ _LONGEST_LINE = 150
 
 
 class Settings(StageSettings):
-    teachers: dict[str, float]
+    teachers: list[str]
     corpus: str = "corpus"
     examples: str = "examples"
     sources: list[str] = []

@@ -16,8 +16,8 @@ from nicofilter_trainer.step import Step
 
 
 class Settings(Lessons, kw_only=True):
-    teachers: dict[str, float]
-    """The weight of each teaching step."""
+    teachers: list[str]
+    """The steps whose networks teach. Their logits are averaged."""
     label_weight: Annotated[float, msgspec.Meta(ge=0, le=1)] = 0.5
     """How much a label counts against the teachers, where there is one."""
 

@@ -51,14 +51,14 @@ def unlabelled(corpus: Path, counts: Mapping[str, int], labelled: pd.Series, see
     return texts
 
 
-def nuisance_logits(logits: Logits) -> Tensor:
+def _nuisance_logits(logits: Logits) -> Tensor:
     return torch.column_stack([logits.toxic, logits.severe, logits.off_topic, logits.kinds])
 
 
 def _loss(logits: Logits, nuisance: Tensor, genres: Tensor, payoff: float) -> Tensor:
     weights = nuisance.new_tensor([*_HEAD_WEIGHTS, *[_KIND_WEIGHT] * (nuisance.shape[1] - FIRST_KIND)])
     heads = functional.binary_cross_entropy_with_logits(
-        nuisance_logits(logits), nuisance.nan_to_num(), weights * ~nuisance.isnan(), reduction="sum"
+        _nuisance_logits(logits), nuisance.nan_to_num(), weights * ~nuisance.isnan(), reduction="sum"
     )
     genres = genres.nan_to_num()
     # Only the part of a target above its floor names a subject. Deep Gamblers learns to abstain on the rest.

@@ -1,25 +1,26 @@
-"""The `ngrams` stage: logistic regression on character n-grams. It errs differently from a network."""
+"""The `ngrams` stage: logistic regression on character n-grams, which `blend` joins to a network."""
 
 from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from sklearn.linear_model import LogisticRegression
 
-from nicofilter.text import code_points
+from nicofilter.model.ngrams import BITS, Ngrams, features, hashed_grams
+from nicofilter_trainer.corpus.table import scan_corpus
+from nicofilter_trainer.loop import Count
 from nicofilter_trainer.nuisance.examples import read_examples
 from nicofilter_trainer.nuisance.lessons import unlabelled
 from nicofilter_trainer.nuisance.metrics import ranking
 from nicofilter_trainer.nuisance.targets import OFF_TOPIC, TOXIC, nuisance_targets
 from nicofilter_trainer.recipe import StageSettings
 from nicofilter_trainer.step import Step
+from nicofilter_trainer.vocabulary import author_hashes
 
-HEADS = [TOXIC, OFF_TOPIC]
-WEIGHTS = "ngrams.npz"
-_BUCKETS = 2**22
-_LONGEST = 4
-_AT_ONCE = 100_000
+_HEADS = [TOXIC, OFF_TOPIC]
+_AUTHOR_BITS = 64
 
 
 class Settings(StageSettings):
@@ -29,52 +30,56 @@ class Settings(StageSettings):
     """How many unlabelled texts of each source to take as harmless."""
     c: float = 1.0
     """The inverse of the regularisation strength."""
+    min_authors: Count = 5
+    """An n-gram gets no weight unless this many authors use it."""
 
 
-def _features(folded: Sequence[str]) -> sparse.csr_matrix:
-    """Hashed n-grams, for all the texts at once. A long text's count for less."""
-    points = code_points("".join(f"\2{text}\3" for text in folded)).astype(np.uint64)
-    owners = (np.cumsum(points == 2) - 1).astype(np.int32)
-    hashes, rows, columns = np.zeros_like(points), [], []
-    for extra in range(_LONGEST):
-        count = len(points) - extra
-        hashes = (hashes[:count] + points[extra:] + 1) * np.uint64(0x9E3779B97F4A7C15)
-        hashes ^= hashes >> 29
-        within = owners[:count] == owners[extra:]
-        rows.append(owners[:count][within])
-        columns.append((hashes[within] % _BUCKETS).astype(np.int32))
-    places = np.concatenate(rows), np.concatenate(columns)
-    present = sparse.csr_matrix((np.ones(len(places[0]), bool), places), (len(folded), _BUCKETS))
-    return sparse.diags((present.getnnz(1) + 10.0) ** -0.35) @ present
+def _matrix(folded: Sequence[str]) -> sparse.csr_matrix:
+    starts, buckets, worth = features(folded)
+    return sparse.csr_matrix((worth.repeat(np.diff(starts)), buckets, starts), (len(folded), 2**BITS))
 
 
-def _fit(features: sparse.csr_matrix, wanted: np.ndarray, c: float) -> tuple[np.ndarray, float]:
+def _widely_used(corpus: Path, folded: list[str], min_authors: int) -> np.ndarray:
+    """The buckets in which an n-gram of `folded` has enough authors in the corpus.
+
+    Each author sets one bit of the n-gram's mask, so the count of bits never overstates.
+    """
+    hashes, counts = np.unique(hashed_grams(folded)[1], return_counts=True)
+    grams = pd.Index(hashes[counts > 1])
+    masks = np.zeros(len(grams) + 1, np.uint64)
+    for batch in scan_corpus(corpus, ["source", "author", "folded"], "train"):
+        texts = batch.to_pandas().drop_duplicates()
+        rows, hashes = hashed_grams(texts["folded"].tolist())
+        np.bitwise_or.at(masks, grams.get_indexer(hashes), (1 << author_hashes(texts) % _AUTHOR_BITS)[rows])
+    return np.unique(grams.to_numpy()[np.bitwise_count(masks[:-1]) >= min_authors] >> (32 - BITS))
+
+
+def _fit(matrix: sparse.csr_matrix, wanted: np.ndarray, c: float) -> tuple[np.ndarray, float]:
     """Each n-gram is first scaled by how unevenly the two classes use it."""
-    inside = features[wanted].sum(0).A1 + 0.5
-    outside = features[~wanted].sum(0).A1 * wanted.sum() / (~wanted).sum() + 0.5
-    scales = (np.abs(np.log(inside / outside)) + 0.5) * (features.getnnz(0) > 1)
+    inside = matrix[wanted].sum(0).A1 + 0.5
+    outside = matrix[~wanted].sum(0).A1 * wanted.sum() / (~wanted).sum() + 0.5
+    scales = np.abs(np.log(inside / outside)) + 0.5
     model = LogisticRegression(C=c, solver="liblinear", dual=True, max_iter=200, tol=1e-2, random_state=0)
-    model.fit(features @ sparse.diags(scales), wanted)
-    return (model.coef_[0] * scales).astype(np.float32), model.intercept_[0]
-
-
-def ngram_logits(folder: Path, folded: Sequence[str]) -> np.ndarray:
-    """(n, 2): a logit for each of `HEADS`."""
-    with np.load(folder / WEIGHTS) as saved:
-        weights, biases = saved["weights"].T.copy(), saved["biases"]
-    slices = [_features(folded[at : at + _AT_ONCE]) @ weights for at in range(0, len(folded), _AT_ONCE)]
-    return (np.concatenate(slices) + biases).astype(np.float32)
+    model.fit(matrix @ sparse.diags(scales), wanted)
+    return model.coef_[0] * scales, model.intercept_[0]
 
 
 def run(step: Step, settings: Settings) -> None:
-    folder = step.input(settings.examples)
+    folder, corpus = step.input(settings.examples), step.input(settings.corpus)
     examples = read_examples(folder, "train")
-    others = unlabelled(step.input(settings.corpus), settings.unlabelled, examples["folded"], step.seed)
-    features = _features([*examples["folded"].tolist(), *others])
-    targets = np.r_[nuisance_targets(examples, ())[:, HEADS], np.zeros((len(others), len(HEADS)))]
-    fitted = [_fit(features[~np.isnan(head)], head[~np.isnan(head)] == 1, settings.c) for head in targets.T]
-    weights, biases = zip(*fitted, strict=True)
-    np.savez(step.folder / WEIGHTS, weights=weights, biases=biases)
+    labelled = examples["folded"].tolist()
+    others = unlabelled(corpus, settings.unlabelled, examples["folded"], step.seed)
+    buckets = _widely_used(corpus, labelled, settings.min_authors)
+    matrix = _matrix(labelled + others)[:, buckets]
+    targets = np.r_[nuisance_targets(examples, ())[:, _HEADS], np.zeros((len(others), len(_HEADS)))]
+    fitted = [_fit(matrix[~np.isnan(head)], head[~np.isnan(head)] == 1, settings.c) for head in targets.T]
+    learnt, biases = (np.array(part, np.float32).T for part in zip(*fitted, strict=True))
+    scales = np.abs(learnt).max(0) / 127
+    weights = np.zeros((2**BITS, len(_HEADS)), np.int8)
+    weights[buckets] = (learnt / scales).round()
+    alone = np.ones(len(_HEADS), np.float32)
+    ngrams = Ngrams(weights, scales, biases, shares=alone, brevity=alone * 0, severity=alone * 0)
+    ngrams.save(step.folder)
+    step.report.text(f"{len(buckets)} n-grams have {settings.min_authors} authors or more.")
     if len(dev := read_examples(folder, "dev")):
-        scores = ngram_logits(step.folder, dev["folded"].tolist())
-        step.report.table("On the dev series", [ranking(dev, *scores.T)])
+        step.report.table("On the dev series", [ranking(dev, *ngrams.logits(dev["folded"].tolist()).T)])

@@ -31,7 +31,7 @@ def _read(model: Model, texts: Sequence[str]) -> list[_Read]:
         model, space = found
         pieces = model.pieces(folded)
         # The model can't tell one foreign text from another, so those are near nothing.
-        places = unit(space.places(model.read_pieces(pieces), pieces)) * japanese(folded)[:, None]
+        places = unit(space.places(model.read_pieces(folded, pieces), pieces)) * japanese(folded)[:, None]
     return list(zip(wordings(shipped_lexicon(), folded), places, strict=True))
 
 
@@ -50,7 +50,7 @@ class _Taught:
         pieces, readings = batch.pieces, batch.readings
         if self._model is not batch.model:
             pieces = self._model.pieces(batch.folded)
-            readings = self._model.read_pieces(pieces)
+            readings = self._model.read_pieces(batch.folded, pieces)
         found = [one for one in self._kinds.find(readings, pieces) if batch.known[one.row]]
         doubtful = sorted({one.row for one in found if one.complains})
         worded = wordings(shipped_lexicon(), [batch.folded[row] for row in doubtful])
