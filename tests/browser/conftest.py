@@ -76,5 +76,11 @@ def new_viewer(playwright, built, tmp_path_factory):
 
 
 @pytest.fixture
+def any_topic(client):
+    """Switch off-topic off, so that a harmless comment shows until the test hides it, whatever the model."""
+    client.ask("settings", set={"off_topic": 0})
+
+
+@pytest.fixture
 def niconico(viewer):
     return Niconico(viewer.context)

@@ -53,6 +53,7 @@ def test_unknown_forks_and_fields_are_preserved(niconico):
     assert got == body
 
 
+@pytest.mark.usefixtures("any_topic")
 def test_odd_comments_do_not_spoil_their_thread(niconico):
     far = 500_000  # Beyond what the mock player draws: it is stricter than the extension.
     odd = [comment("", far), comment("a\0b", far), comment("草", far + 0.5, score=None, commands=None)]
@@ -83,6 +84,7 @@ def test_comments_are_filtered_when_the_watch_data_is_unreadable(niconico):
     assert received(niconico.open()) == ["草"]
 
 
+@pytest.mark.usefixtures("any_topic")
 def test_in_app_navigation_uses_the_new_topic_and_drops_late_verdicts(viewer, daemon, client, niconico):
     client.ask("save_rule", rule={"kind": "word", "pattern": "ネタバレ", "tags": ["推理"]})
     client.ask("save_rule", rule={"kind": "word", "pattern": "飯テロ", "tags": ["料理"]})

@@ -1,9 +1,12 @@
 """Clicks on a Niconico video, and what they do to the picture."""
 
+import pytest
 from playwright.sync_api import expect
 
 from .niconico import choose, comment, received
 from .viewer import confirm_hide, until
+
+pytestmark = pytest.mark.usefixtures("any_topic")
 
 PEST = "わこつです常連の田中です"
 RESPELT = "ワコツデス常連ノ田中デス"

@@ -3,9 +3,12 @@
 import json
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from .viewer import until
+
+pytestmark = pytest.mark.usefixtures("any_topic")
 
 ABUSE = "お前みたいなゴミは死ねよ"
 PEST = "わこつです常連の田中です"

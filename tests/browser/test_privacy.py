@@ -2,10 +2,13 @@
 
 import json
 
+import pytest
 from playwright.sync_api import expect
 
 from .niconico import Niconico, choose, received
 from .viewer import confirm_hide
+
+pytestmark = pytest.mark.usefixtures("any_topic")
 
 ABUSE = "お前みたいなゴミは死ねよ"
 PEST = "わこつです常連の田中です"

@@ -72,6 +72,8 @@ class Viewer:
         popup = self.context.new_page()
         page.bring_to_front()
         popup.goto(f"{self.origin}/popup.html")
+        popup.locator("main").wait_for(state="attached")  # It has now noted which tab it is over.
+        popup.bring_to_front()
         return popup
 
     def badge(self, page):
