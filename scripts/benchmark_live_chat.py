@@ -23,6 +23,7 @@ ADDRESSES = {
     "youtube": "https://www.youtube.com/live_chat?v=live1",
 }
 FEED = Path(__file__).with_name("live_chat_feed.js")
+PROCESS_MARKS = {"browser": "chromium", "background": "--extension-process", "daemon": "nicofilter serve"}
 RATE = 100
 BURST = 25
 CHECKPOINTS = 5
@@ -47,16 +48,23 @@ def open_chat(browser: BrowserContext, site: str, texts: list[str]) -> Page:
     return page
 
 
+def processes(part: str) -> list[psutil.Process]:
+    children = psutil.Process().children(recursive=True)
+    return [child for child in children if PROCESS_MARKS[part] in " ".join(child.cmdline())]
+
+
+def cpu_seconds() -> dict[str, float]:
+    return {part: sum(sum(each.cpu_times()[:2]) for each in processes(part)) for part in PROCESS_MARKS}
+
+
 def memory(browser: BrowserContext, page: Page) -> str:
     devtools = browser.new_cdp_session(page)
     devtools.send("HeapProfiler.collectGarbage")
     heap = devtools.send("Runtime.getHeapUsage")["usedSize"]
     nodes = devtools.send("Memory.getDOMCounters")["nodes"]
     devtools.detach()
-    children = psutil.Process().children(recursive=True)
     background, daemon = (
-        sum(child.memory_info().rss for child in children if mark in " ".join(child.cmdline()))
-        for mark in ("--extension-process", "nicofilter serve")
+        sum(process.memory_info().rss for process in processes(part)) for part in ("background", "daemon")
     )
     return (
         f"page heap {heap / 1e6:.1f} MB, {nodes:,} nodes; "
@@ -67,7 +75,7 @@ def memory(browser: BrowserContext, page: Page) -> str:
 @click.command(help=__doc__)
 @click.argument("threads", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @click.option("--site", type=click.Choice(list(ADDRESSES)), default="nicolive")
-@click.option("--seconds", default=30, help="How long to send 100 comments a second, one at a time.")
+@click.option("--seconds", default=30, help="How long to send 100 comments a second.")
 @click.option("--comments", default=100_000, help="How many to send afterwards, in bursts, to watch memory.")
 @click.option("--extension", default=EXTENSION, type=click.Path(exists=True, file_okay=False, path_type=Path))
 def main(threads: Path, site: str, seconds: int, comments: int, extension: Path) -> None:
@@ -77,13 +85,16 @@ def main(threads: Path, site: str, seconds: int, comments: int, extension: Path)
         folder = Path(name)
         with paired_browser(folder, with_every_site(extension, folder / "extension")) as browser:
             page = open_chat(browser, site, texts)
+            before = cpu_seconds()
             delays = page.evaluate("([count, rate]) => chat.pace(count, rate)", [seconds * RATE, RATE])
+            used = {part: (now - before[part]) / seconds for part, now in cpu_seconds().items()}
             hidden = seconds * RATE - len(delays)
             if not hidden:
                 raise click.ClickException("Nothing was hidden, so the filter may not have run.")
             median, p99, worst = np.percentile(delays, [50, 99, 100])
             click.echo(f"{seconds * RATE:,} comments at {RATE} a second, {hidden} hidden")
             click.echo(f"added delay: median {median:.1f} ms, p99 {p99:.1f} ms, worst {worst:.1f} ms")
+            click.echo("share of a core: " + ", ".join(f"{part} {share:.0%}" for part, share in used.items()))
             step = comments // CHECKPOINTS
             for done in range(step, comments + 1, step) if step else ():
                 page.evaluate("([count, burst]) => chat.flood(count, burst)", [step, BURST])

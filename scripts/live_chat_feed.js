@@ -22,6 +22,7 @@
   const utf8 = (text) => [...new TextEncoder().encode(text)];
 
   const nicolive = {
+    together: 1,
     async start() {
       nextBody = new ReadableStream({ start: (controller) => void (stream = controller) });
       const { body } = await fetch("https://mpn.live.nicovideo.jp/data/segment/v4/opaque");
@@ -42,6 +43,7 @@
   };
 
   const youtube = {
+    together: 10, // The page polls, so messages come in groups.
     start() {
       new MutationObserver((records) => {
         for (const { target } of records) if (target.dataset.nicofilter === "shown") shown(+target.id);
@@ -77,15 +79,15 @@
       [site, texts] = [{ nicolive, youtube }[name], all];
       return site.start();
     },
-    /** Sends comments one at a time, and gives the delay of each that was shown. */
+    /** Sends comments at a steady rate, and gives the delay of each that was shown. */
     async pace(count, rate) {
       const began = performance.now();
-      for (let index = 0; index < count; index++) {
+      for (let index = 0; index < count; index += site.together) {
         const wait = began + (index * 1000) / rate - performance.now();
         if (wait > 0) await sleep(wait);
-        const comment = next();
-        arrivals.set(comment.number, performance.now());
-        site.send([comment]);
+        const comments = Array.from({ length: site.together }, next);
+        for (const { number } of comments) arrivals.set(number, performance.now());
+        site.send(comments);
       }
       await sleep(2500);
       arrivals = new Map();

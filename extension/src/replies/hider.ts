@@ -117,7 +117,7 @@ export class Hider {
   private paint(element: HTMLElement): void {
     const row = this.rows.get(element);
     // A live chat that is scrolled back can outlast our memory of it. What was hidden there stays hidden.
-    if (row && !row.thread.knows(row.id) && element.getAttribute(MARK) === "collapsed") return;
+    if (row && !row.thread.comments.has(row.id) && element.getAttribute(MARK) === "collapsed") return;
     if (row) row.thread.isOnScreen = true;
     const state = row?.thread.stateOf(row.id);
     const { flying } = this.markup;

@@ -37,7 +37,6 @@ export class Replies {
   private readonly threads = new Map<string, Thread>();
   private readonly hider: Hider;
   readonly wasTyped = watchTyping();
-  private readonly unsent = new Map<Thread, Comment[]>();
 
   constructor(private readonly adapter: ReplySite) {
     this.frame = new Frame(adapter.site);
@@ -107,19 +106,7 @@ export class Replies {
     if (!thread || !comment?.text.trim()) return previous?.key === key ? previous : undefined;
     // A recycled element can get its new key before its new text, so the text is part of the id.
     const id = `${key}:${checksum(comment.text) >>> 0}`;
-    if (!thread.knows(id)) this.queue(thread, { ...comment, id });
+    if (!thread.comments.has(id)) void this.judge(thread, [{ ...comment, id }]);
     return { thread, key, id };
-  }
-
-  /** The comments that are read from elements in one go make one request. */
-  private queue(thread: Thread, comment: Comment): void {
-    thread.expect(comment.id);
-    const batch = this.unsent.get(thread);
-    if (batch) return void batch.push(comment);
-    this.unsent.set(thread, [comment]);
-    queueMicrotask(() => {
-      void this.judge(thread, this.unsent.get(thread) ?? []);
-      this.unsent.delete(thread);
-    });
   }
 }

@@ -1,5 +1,6 @@
 import { Session } from "../content/session";
 import type { Comment } from "../shared/protocol";
+import { DEADLINE_MS, within } from "../shared/time";
 
 /** What the sites' players keep on screen is far less, so nothing older can matter. */
 export const LIVE_LIMIT = 2000;
@@ -14,23 +15,36 @@ export class Thread extends Session {
   isOnScreen = false;
   private readonly pending = new Set<string>();
   private readonly revealed = new Set<string>();
+  private waiting: { batch: Comment[]; hidden: Promise<Set<string>> } | undefined;
+  private lastRequest: Promise<unknown> = Promise.resolve();
 
-  /** Makes a comment pending ahead of `judge`. */
-  expect(id: string): void {
-    this.pending.add(id);
+  /**
+   * Comments that come while a request is out share the next one, so a fast chat on a slow machine makes
+   * larger requests and no queue. The ids that it gives are those of the whole shared request.
+   */
+  override judge(comments: Comment[]): Promise<Set<string>> {
+    this.waiting ??= this.nextRequest();
+    for (const comment of comments) {
+      // A comment that comes again stays as it is on screen until its new verdict.
+      if (!this.comments.has(comment.id)) this.pending.add(comment.id);
+      this.comments.set(comment.id, comment);
+      this.waiting.batch.push(comment);
+    }
+    return this.waiting.hidden;
   }
 
-  knows(id: string): boolean {
-    return this.comments.has(id) || this.pending.has(id);
-  }
-
-  override async judge(comments: Comment[]): Promise<Set<string>> {
-    // A comment that comes again stays as it is on screen until its new verdict.
-    for (const { id } of comments) if (!this.comments.has(id)) this.expect(id);
-    const hidden = await super.judge(comments);
-    for (const { id } of comments) this.pending.delete(id);
-    this.changed();
-    return hidden;
+  private nextRequest() {
+    const batch: Comment[] = [];
+    const request = this.lastRequest.then(() => {
+      this.waiting = undefined;
+      return super.judge(batch);
+    });
+    this.lastRequest = request;
+    const hidden = within(DEADLINE_MS, request, new Set<string>()).finally(() => {
+      for (const { id } of batch) this.pending.delete(id);
+      this.changed();
+    });
+    return { batch, hidden };
   }
 
   override forget(id: string): void {
