@@ -91,7 +91,7 @@ class Archive:
 
     def past(self, comments: int) -> Iterator[Thread]:
         """Threads that add up to this many comments, from the other end of the archive than `threads`."""
-        for video in sorted(self._order[::-1], key=lambda video: self._counts[video] >= self.size):
+        for video in sorted(self._order, key=lambda video: self._counts[video] < self.size)[::-1]:
             if comments <= 0:
                 return
             page, found = self._thread(video)

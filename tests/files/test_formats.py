@@ -124,6 +124,12 @@ def test_bilibili_gives_time_and_sender_and_spares_scripts_and_subtitles():
     assert read.without({1, 2}).endswith("好\x08&#27;&#x41;</d></i>")
 
 
+def test_half_an_emoji_anywhere_in_json_harms_nothing():
+    thread = {"\ud83d": 1, "comments": [{"body": "草\ud83d"}, {"body": "w"}]}
+    read = read_comments(json.dumps({"data": {"threads": [thread]}}), "a.json")
+    assert [comment.text for comment in read.comments] == ["草\ufffd", "w"]
+
+
 def test_an_info_json_names_its_video_and_its_uploaders_comments():
     comments = [{"id": "c", "text": "草", "author": "@名", "author_id": "UC2", "author_is_uploader": True}]
     video = {"id": "v", "title": "題", "extractor_key": "Youtube", "categories": ["Gaming"]}
@@ -137,7 +143,7 @@ def test_an_info_json_names_its_video_and_its_uploaders_comments():
     ("name", "content", "left"),
     [
         ("a.jsonl", '{"text":\n{"text":"\\ud83d","at_ms":"soon"}\n[1]', '{"text":\n[1]'),
-        ("a.csv", 'text,at_ms\n"a"b,1\n"二\n行",1e99\na,b,c\n', 'text,at_ms\n"a"b,1\na,b,c\n'),
+        ("a.csv", 'text,at_ms\n"a"b,1\n"二\n行",1.500\na,b,c\n', 'text,at_ms\n"a"b,1\na,b,c\n'),
         ("a.json", '[7, {"body":"草","vposMs":[]}, {"body":null}]', '[7,{"body":null}]'),
     ],
 )

@@ -3,7 +3,6 @@
 import re
 import sys
 from collections import Counter
-from collections.abc import Iterator
 from contextlib import nullcontext, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -22,7 +21,7 @@ from nicofilter.cli.shared import (
 from nicofilter.cli.streams import PIPE, check_output, read_source, write_output
 
 if TYPE_CHECKING:
-    from nicofilter.core import Comment, Page, Verdict
+    from nicofilter.core import Page, Verdict
     from nicofilter.filter import Filter
     from nicofilter.formats.document import Document
 
@@ -64,18 +63,6 @@ def _viewers_filter(bundle: Path | None, site: str) -> "Filter":
     if not profile.settings.on(site).enabled:
         _warn(f"Filtering is switched off on {site}, so nothing is hidden. See `nicofilter settings`.")
     return Filter(model, profile, commenters)
-
-
-def _verdicts(chosen: "Filter", page: "Page", comments: list["Comment"]) -> Iterator[tuple[int, "Verdict"]]:
-    from nicofilter.cli import parts
-
-    done = 0
-    for part in parts.judge_in_parts(chosen, page, comments):
-        yield from part
-        done += len(part)
-        if len(comments) > parts.PART:
-            end = "\r" if sys.stderr.isatty() and done < len(comments) else "\n"
-            click.echo(f"Judged {done:,} of {len(comments):,} comments.{end}", err=True, nl=False)
 
 
 def _time(at_ms: int | None) -> str:
@@ -139,6 +126,7 @@ def filter_file(
     """
     import msgspec
 
+    from nicofilter.cli.parts import judge_in_parts
     from nicofilter.formats import read_comments
 
     if output == PIPE and as_json:
@@ -154,7 +142,7 @@ def filter_file(
 
     page, comments = _page(document, file, about), document.comments
     hidden, lines = {}, [b""] * len(comments)
-    for position, verdict in _verdicts(_viewers_filter(model, page.site), page, comments):
+    for position, verdict in judge_in_parts(_viewers_filter(model, page.site), page, comments, as_json):
         if verdict.hide:
             hidden[position] = verdict
         if as_json:

@@ -1,6 +1,9 @@
-"""Judges more comments than one request holds, in bounded memory."""
+"""Judges more comments than one request holds, a part at a time, and shows progress."""
 
+import sys
 from collections.abc import Iterator, Sequence
+
+import click
 
 from nicofilter.core import Comment, Page, Verdict
 from nicofilter.filter.combine import Filter
@@ -28,10 +31,16 @@ def _parts(comments: Sequence[Comment]) -> list[list[int]]:
 
 
 def judge_in_parts(
-    chosen: Filter, page: Page, comments: Sequence[Comment]
-) -> Iterator[list[tuple[int, Verdict]]]:
-    """For each part, its comments' positions with their detailed verdicts."""
-    memory = PageMemory()
+    chosen: Filter, page: Page, comments: Sequence[Comment], detail: bool
+) -> Iterator[tuple[int, Verdict]]:
+    """The position and the verdict of each hidden comment or, with `detail`, of every comment."""
+    memory, done = PageMemory(), 0
     for part in _parts(comments):
-        judged = chosen.judge(page, [comments[position] for position in part], True, memory)
-        yield list(zip(part, judged.verdicts, strict=True))
+        judged = chosen.judge(page, [comments[position] for position in part], detail, memory)
+        hidden = {id(comment) for comment, _ in judged.hidden}
+        listed = [position for position in part if detail or id(comments[position]) in hidden]
+        yield from zip(listed, judged.verdicts, strict=True)
+        done += len(part)
+        if len(comments) > PART:
+            end = "\r" if sys.stderr.isatty() and done < len(comments) else "\n"
+            click.echo(f"Judged {done:,} of {len(comments):,} comments.{end}", err=True, nl=False)

@@ -9,12 +9,16 @@ from nicofilter.core import Comment
 # Only forks that are known to be viewers' are filtered, as in the browser.
 _VIEWER_FORKS = (None, "main", "easy", "ai")
 _THOUSANDS = re.compile(r"[-+]?\d{1,3}(,\d{3})+(\.\d+)?")
+_POINT_OR_THOUSANDS = re.compile(r"[-+]?\d{1,3}\.\d{3}")
 _FLAGS = {"true": True, "yes": True, "1": True, "false": False, "no": False, "0": False}
 
 
 def whole_number(value: Any, unit: int = 1) -> int:
-    if isinstance(value, str) and _THOUSANDS.fullmatch(value.strip()):
-        value = value.replace(",", "")
+    if isinstance(value, str) and unit == 1:
+        if _POINT_OR_THOUSANDS.fullmatch(value := value.strip()):
+            raise ValueError(value)
+        if _THOUSANDS.fullmatch(value):
+            value = value.replace(",", "")
     if not abs(number := float(value) * unit) < 2**53:
         raise ValueError(value)
     return round(number)

@@ -33,7 +33,7 @@ def _opened(parent: Object, key: str, kind: Any) -> Any:
     """Parse one more level, in place."""
     if key not in parent:
         raise NicofilterError(f'Not {_KNOWN}: it has no "{key}".')
-    parent[key] = decode_json(bytes(parent[key]), kind, f'{_KNOWN}, at "{key}"')
+    parent[key] = decode_json(parent[key], kind, f'{_KNOWN}, at "{key}"')
     return parent[key]
 
 
