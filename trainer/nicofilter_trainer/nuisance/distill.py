@@ -33,7 +33,7 @@ def run(step: Step, settings: Settings) -> None:
     examples = read_examples(folder, "train")
     known = labelled(examples, net)
     known = stacked(known, paragraphs(known, settings.paragraphs, np.random.default_rng(step.seed)))
-    others = unlabelled(step.input(settings.corpus), settings.unlabelled, examples["folded"], step.seed)
+    others = unlabelled(step.input(settings.corpus), settings.unlabelled, examples, step.seed)
     taught: Targets = consensus(step, settings.teachers, known.folded + others)
     _blend(taught.nuisance, known.nuisance, settings.label_weight)
     _blend(taught.genres, known.genres, settings.label_weight)

@@ -5,7 +5,7 @@ from pathlib import Path
 import pandas as pd
 
 from nicofilter.text import fold
-from nicofilter_trainer.corpus.table import CORPUS, scan_corpus
+from nicofilter_trainer.corpus.table import CORPUS, read_corpus, scan_corpus
 from nicofilter_trainer.corpus.written import read_written
 from nicofilter_trainer.network import GENRES
 from nicofilter_trainer.nuisance.labels import key_of, read_labels
@@ -58,13 +58,18 @@ def _subject(tags: str) -> str | None:
 
 def run(step: Step, settings: Settings) -> None:
     labels = pd.concat([read_labels(), *(_given(step.data_path(path)) for path in settings.labelled)])
-    real = _joined(step.input(settings.corpus), labels)
+    corpus = step.input(settings.corpus)
+    real = _joined(corpus, labels)
     lexicons = [
         read_lexicon(step.data_path(lexicon.path), lexicon).assign(source=LEXICON)
         for lexicon in settings.lexicons
     ]
-    added = pd.concat([_written(), *lexicons]).assign(split="train")
+    added = pd.concat([_written(), *lexicons], ignore_index=True).assign(split="train")
     added["folded"] = fold(added["text"].tolist())
+    if not (real["split"] == "dev").any():
+        # With no real dev comments, the written ones that the corpus holds out set the thresholds.
+        held = read_corpus(corpus, ["folded"], "test", [WRITTEN])["folded"].to_pylist()
+        added.loc[added["folded"].isin(held), ["split", "stratum"]] = "dev", "uniform"
     examples = pd.concat([real[real["source"] != WRITTEN], added], ignore_index=True)[_COLUMNS]
     examples = examples[(examples["split"] != "train") | ~examples.duplicated(["folded", "split"])]
     examples["genre"] = examples["tags"].map(_subject, na_action="ignore")

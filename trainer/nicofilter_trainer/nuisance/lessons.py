@@ -20,6 +20,7 @@ from nicofilter_trainer.recipe import StageSettings
 from nicofilter_trainer.step import Step
 
 _UNKNOWN_PIECE = 1
+_STOCK_PHRASE_POWER = 0.7
 _HEAD_WEIGHTS = (1.0, 0.3, 0.7)
 _KIND_WEIGHT = 0.25
 _GENRE_WEIGHT = 0.5
@@ -43,11 +44,17 @@ class Lessons(StageSettings):
     training: Training = msgspec.field(default_factory=Training)
 
 
-def unlabelled(corpus: Path, counts: Mapping[str, int], labelled: pd.Series, seed: int) -> list[str]:
+def unlabelled(corpus: Path, counts: Mapping[str, int], examples: pd.DataFrame, seed: int) -> list[str]:
+    """A sample of each source without its known nuisances. A stock phrase, costly to hide, comes often."""
+    nuisances = examples["folded"][(examples["toxicity"] > 0) | (examples["off_topic"] > 0)]
     texts = []
     for source, count in counts.items():
-        distinct = read_corpus(corpus, ["folded"], "train", [source])["folded"].unique().to_pandas()
-        texts += distinct[~distinct.isin(labelled)].sample(frac=1, random_state=seed).head(count).tolist()
+        uses = (
+            read_corpus(corpus, ["folded"], "train", [source])["folded"].to_pandas().value_counts(sort=False)
+        )
+        uses = uses[~uses.index.isin(nuisances)]
+        copies = (uses**_STOCK_PHRASE_POWER).astype(int) - uses.index.isin(examples["folded"])
+        texts += uses.index.to_series().repeat(copies).sample(frac=1, random_state=seed).head(count).tolist()
     return texts
 
 

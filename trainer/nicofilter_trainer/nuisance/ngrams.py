@@ -68,7 +68,7 @@ def run(step: Step, settings: Settings) -> None:
     folder, corpus = step.input(settings.examples), step.input(settings.corpus)
     examples = read_examples(folder, "train")
     labelled = examples["folded"].tolist()
-    others = unlabelled(corpus, settings.unlabelled, examples["folded"], step.seed)
+    others = unlabelled(corpus, settings.unlabelled, examples, step.seed)
     buckets = _widely_used(corpus, labelled, settings.min_authors)
     matrix = _matrix(labelled + others)[:, buckets]
     targets = np.r_[nuisance_targets(examples, ())[:, _HEADS], np.zeros((len(others), len(_HEADS)))]

@@ -20,6 +20,6 @@ def run(step: Step, settings: Settings) -> None:
     examples = read_examples(folder, "train")
     known = labelled(examples, net)
     known = stacked(known, paragraphs(known, settings.paragraphs, np.random.default_rng(step.seed)))
-    others = unlabelled(step.input(settings.corpus), settings.unlabelled, examples["folded"], step.seed)
+    others = unlabelled(step.input(settings.corpus), settings.unlabelled, examples, step.seed)
     teach(step, net, stacked(known, presumed_harmless(others, net)), len(known.folded), settings)
     report_dev(step, folder, net)

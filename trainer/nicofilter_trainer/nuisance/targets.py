@@ -13,7 +13,7 @@ from nicofilter_trainer.network import CommentNet
 from nicofilter_trainer.nuisance.examples import LEXICON, WRITTEN
 
 TOXIC, SEVERE, OFF_TOPIC, FIRST_KIND = range(4)
-_EDGE = 0.25
+_EDGE = 0.1
 _ANIME_TALK = re.compile("作画|声優|あにめ|原作|[1-4一二三]期|神回|最終回|次回予告")
 
 
