@@ -26,7 +26,8 @@ _NAMES = {
     "technology": "technology_craft,技術・工作,n46kcz9u,ニコニコ技術部,ニコニコ手芸部,作ってみた,"
     "Science & Technology,科学と技術,Howto & Style,ハウツーとスタイル",
     "education": "commentary_lecture,解説・講座,v6wdx6p5,ニコニコ動画講座,歴史,科学,教育,ゆっくり解説",
-    "entertainment": "エンターテイメント,8kjl94d9,6mkdo4xd,e2bi9pt8,エンタメ,VTuber,バーチャル,Comedy,コメディ",
+    "entertainment": "エンターテイメント,8kjl94d9,6mkdo4xd,e2bi9pt8,エンタメ,VTuber,"
+    "バーチャル,Comedy,コメディ",
     "radio": "ラジオ,oxzi6bje,People & Blogs,ブログ,雑談",
 }
 

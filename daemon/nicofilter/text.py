@@ -43,6 +43,7 @@ def _span(first: str, last: str) -> str:
     return "".join(map(chr, range(ord(first), ord(last) + 1)))
 
 
+_NARROW = _table((_span("！", "～"), _span("!", "~")), ("\u3000", " "))
 _HIRAGANA = _table((_span("ァ", "ヶ"), _span("ぁ", "ゖ")))
 _VARIANTS = _table(
     (_span("ァ", "ヶ"), _span("ぁ", "ゖ")),
@@ -65,8 +66,10 @@ _CLASSES[code_points(".・/_*|")] = _FILLER
 
 
 def _joined(texts: Sequence[str]) -> str:
-    joined = _BREAK.join([text.replace(_BREAK, " ") for text in texts])
-    return unicodedata.normalize("NFKC", _INVISIBLE.sub("", joined)).lower()
+    joined = _INVISIBLE.sub("", _BREAK.join([text.replace(_BREAK, " ") for text in texts]))
+    # NFKC is slow on any text that it changes. With its commonest changes made first, few are left.
+    narrowed = _string(_NARROW.take(code_points(joined.replace("…", "..."))))
+    return _BREAK.join([unicodedata.normalize("NFKC", text) for text in narrowed.split(_BREAK)]).lower()
 
 
 def _neighbours(points: Points) -> tuple[NDArray[np.uint8], NDArray[np.uint8], NDArray[np.uint8]]:

@@ -31,7 +31,7 @@ class Settings(StageSettings):
 
 
 def _ordinary_texts(step: Step, settings: Settings) -> list[str]:
-    """Without labelled dev series, any held-out text stands in. Its few bad ones only raise the thresholds."""
+    """Without labelled dev series, held-out text stands in. Its few bad ones only raise the thresholds."""
     dev = read_examples(step.input(settings.examples), "dev")
     if texts := dev["folded"][ordinary(dev)].tolist():
         return texts

@@ -30,7 +30,7 @@ class Settings(StageSettings):
     examples: str = "examples"
     split: Literal["dev", "test"] = "test"
     genres: str | None = None
-    """JSON Lines under `--data`, with `text`, `genre` and `toxicity`. Even lines are dev, and odd are test."""
+    """JSON Lines under `--data`, with `text`, `genre` and `toxicity`. Even lines are dev, odd are test."""
     words: str | None = None
     """A word list under `--data`, as the baseline."""
     card: str | None = None
