@@ -25,7 +25,7 @@ ADDRESSES = {
 FEED = Path(__file__).with_name("live_chat_feed.js")
 PROCESS_MARKS = {"browser": "chromium", "background": "--extension-process", "daemon": "nicofilter serve"}
 RATE = 100
-BURST = 25
+BURST = 200
 CHECKPOINTS = 5
 
 
@@ -41,6 +41,7 @@ def with_every_site(extension: Path, folder: Path) -> Path:
 def open_chat(browser: BrowserContext, site: str, texts: list[str]) -> Page:
     browser.pages[-1].wait_for_timeout(1000)  # The adapters are being registered.
     page = browser.new_page()
+    page.set_viewport_size({"width": 400, "height": 600})  # The size of a chat panel.
     page.add_init_script(path=FEED)
     page.route("**/*", lambda route: route.fulfill(body="<div id=items></div>", content_type="text/html"))
     page.goto(ADDRESSES[site])

@@ -63,16 +63,15 @@ def test_everything_shows_when_the_daemon_is_down(viewer, daemon, web):
 
 
 def test_a_comment_is_not_drawn_before_its_verdict_and_shows_by_the_deadline(viewer, daemon, web):
-    daemon.process.send_signal(signal.SIGSTOP)
     for mock in SITES:
         site = mock(web)
         site.markup += f"<script>{WATCH_FOR_ABUSE}</script>"
+        daemon.process.send_signal(signal.SIGSTOP)
         frame = site.open(viewer, ABUSE)
         assert frame.wait_for_function("window.drawnAt").json_value() > 1900, mock
-        if mock is not SITES[-1]:
-            frame.page.close()
-    daemon.process.send_signal(signal.SIGCONT)
-    expect(comment(frame, ABUSE)).to_be_hidden()
+        daemon.process.send_signal(signal.SIGCONT)
+        expect(comment(frame, ABUSE)).to_be_hidden()
+        frame.page.close()
 
 
 def test_the_viewers_own_comments_stay(viewer, client, web):
