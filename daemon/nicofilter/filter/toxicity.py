@@ -20,6 +20,8 @@ from nicofilter.profile import Profile
 from nicofilter.text import fold
 
 _TITLES_REMEMBERED = 32
+_RATING_GAIN = 4
+"""The network's rises are cut down to what may safely hide. A rating hides nothing, so it shows more."""
 
 log = logging.getLogger(__name__)
 
@@ -99,9 +101,11 @@ class Toxicity:
         content, habit, company = self._leanings(batch, asked, doubtful, bearing, horizon, network)
         lowered = content.clip(max=0)
         # The author never adds to what the clicks raise, so the two can't together reach a harmless comment.
-        full = lowered + np.maximum.reduce([content, habit, company])
+        for_rating, for_hiding = (
+            lowered + np.maximum.reduce([gain * content, habit, company]) for gain in (_RATING_GAIN, 1)
+        )
         # One click is about that comment. It takes a second to show a taste.
-        return full, full if (bearing.signs > 0).sum() > 1 else lowered + habit
+        return for_rating, for_hiding if (bearing.signs > 0).sum() > 1 else lowered + habit
 
     def _leanings(
         self, batch: Batch, asked: Rows, doubtful: Mask, bearing: Bearing, horizon: int, network: Reader

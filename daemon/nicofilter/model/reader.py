@@ -12,9 +12,9 @@ READER = "reader.onnx"
 READER_WEIGHTS = "reader.safetensors"
 """The same network for torch, which `nicofilter train personal` starts from."""
 # Whatever its weights, the network moves a comment's log-odds by no more than these.
-MOST_RAISE = 3.0
+MOST_RAISE = 1.0
 MOST_LOWER = 1.5
-MOST_TIP = 0.7
+MOST_TIP = 0.5
 
 
 class ReaderInputs(NamedTuple):

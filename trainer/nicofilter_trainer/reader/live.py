@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from nicofilter.commenters import graphs
@@ -126,7 +126,7 @@ class ReaderNet(nn.Module):
         expected = self(*map(torch.from_numpy, other))
         if not np.allclose(np.concatenate(served), torch.cat(expected), atol=_TOLERANCE):
             raise NicofilterError("The exported reader network differs from the torch one.")
-        save_file(self.state_dict(), folder / READER_WEIGHTS)
+        (folder / READER_WEIGHTS).write_bytes(save(self.state_dict()))
 
     @classmethod
     def load(cls, folder: Path) -> "ReaderNet":

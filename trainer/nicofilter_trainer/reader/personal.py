@@ -16,6 +16,7 @@ from nicofilter.filter.taste import MOST_CLICKS, click_features, sign
 from nicofilter.model.bundle import Model
 from nicofilter.model.manifest import DEFAULT_STRENGTH
 from nicofilter.model.reader import READER, READER_WEIGHTS, pair_features
+from nicofilter.model.tokenizer import SENTENCEPIECE, SentencePieceTokenizer
 from nicofilter.profile import Click
 from nicofilter.text import fold
 from nicofilter_trainer.corpus.written import read_written
@@ -25,11 +26,14 @@ from nicofilter_trainer.reader.reach import Exposed, minded
 LEAST_CLICKS = 20
 _MOST_CLICKS = 2000
 _HELD_BACK = 0.3
-_BACKGROUND = 6000
+_BACKGROUND = 3000
+_MOST_PIECES = 4
 _STEPS, _BATCH, _RATE = 200, 64, 2e-3
 _ANCHOR = 3
 _BUDGET = 0.003
 _STANDARD_ERRORS = 1.65
+_LEAST_RANK = 0.6
+"""Chance is a half."""
 
 
 class Outcome(NamedTuple):
@@ -57,6 +61,26 @@ def _usable(clicks: Sequence[Click]) -> list[Click]:
         latest.pop(text, None)
         latest[text] = click
     return [click for click in latest.values() if click.width != "narrow"][-_MOST_CLICKS:]
+
+
+def _background(model: Model) -> tuple[list[str], list[bool]]:
+    """Folded texts that stand for what the viewer didn't click, and which of them are harmless.
+
+    Beside model-written comments alone, any real one stands out, and clicks with no pattern would seem
+    to have one. So half are strung together from the vocabulary, which was learnt from real comments.
+    """
+    rng = np.random.default_rng(0)
+    written = list(read_written())
+    texts = [
+        (written[row].text, not written[row].toxicity) for row in rng.permutation(len(written))[:_BACKGROUND]
+    ]
+    if SENTENCEPIECE in model.manifest.files:
+        tokenizer = SentencePieceTokenizer((model.folder / SENTENCEPIECE).read_bytes())
+        # Pieces are numbered from the commonest down.
+        pieces = (tokenizer.size * rng.random((_BACKGROUND, _MOST_PIECES)) ** 3).astype(int).tolist()
+        lengths = rng.integers(1, _MOST_PIECES + 1, _BACKGROUND)
+        texts += [(tokenizer.processor.decode(ids[:n]), True) for ids, n in zip(pieces, lengths, strict=True)]
+    return fold([text for text, _ in texts]), [harmless for _, harmless in texts]
 
 
 def _tuned(shipped: ReaderNet, clicks: _Clicks, background: Tensor) -> ReaderNet:
@@ -89,7 +113,7 @@ def _ranks(net: ReaderNet, memory: _Clicks, held: _Clicks, background: Tensor) -
 
 
 def fine_tune(model: Model, clicks: Sequence[Click]) -> Outcome:
-    """The latest clicks are held back. The model-written comments stand for what the viewer didn't click."""
+    """Learn from the older clicks, and test on the latest."""
     if READER_WEIGHTS not in model.manifest.files:
         raise NicofilterError(f"The bundle in {model.folder} has no reader network to tune.")
     if len(usable := _usable(clicks)) < LEAST_CLICKS:
@@ -104,9 +128,8 @@ def fine_tune(model: Model, clicks: Sequence[Click]) -> Outcome:
     )
     cut = round(len(usable) * (1 - _HELD_BACK))
     older, held = everything.take(slice(cut)), everything.take(slice(cut, None))
-    written = list(read_written())
-    sample = [written[row] for row in np.random.default_rng(0).permutation(len(written))[:_BACKGROUND]]
-    readings, blank = model.read(fold([each.text for each in sample])), model.read([""])
+    folded, harmless = _background(model)
+    readings, blank = model.read(folded), model.read([""])
     background = torch.from_numpy(pair_features(readings, blank))
 
     shipped = ReaderNet.load(model.folder)
@@ -114,11 +137,12 @@ def fine_tune(model: Model, clicks: Sequence[Click]) -> Outcome:
     memory = older.take(slice(-MOST_CLICKS, None))
     before, after = (_ranks(each, memory, held, background[1::2]) for each in (shipped, net))
     outcome = Outcome(cut, len(before), before.mean().item(), after.mean().item(), None)
-    if not (after - before).mean() > _STANDARD_ERRORS * (after - before).std() / len(before) ** 0.5:
+    noise = _STANDARD_ERRORS * (after - before).std().item() / len(before) ** 0.5
+    if outcome.after <= max(outcome.before + noise, _LEAST_RANK):
         return outcome
 
-    harmless = np.flatnonzero([not each.toxicity for each in sample])
-    exposed = Exposed(readings.take(harmless), blank, model.manifest.thresholds.toxic[DEFAULT_STRENGTH - 1])
+    threshold = model.manifest.thresholds.toxic[DEFAULT_STRENGTH - 1]
+    exposed = Exposed(readings.take(np.flatnonzero(harmless)), blank, threshold)
     latest = [part.numpy() for part in everything.take(slice(-MOST_CLICKS, None))]
     old, new = (minded(each, exposed.features, *latest) for each in (shipped, net))
     budget = max(_BUDGET, exposed.newly_hidden(old, shipped.reach.item()).item())

@@ -8,7 +8,7 @@ from nicofilter.model.reader import MOST_RAISE, pair_features
 from nicofilter.model.readings import Floats, Readings
 from nicofilter_trainer.reader.live import MINDED, ReaderNet
 
-_STEPS = 30
+_STEPS = 50
 
 
 @torch.no_grad()
@@ -22,7 +22,7 @@ class Exposed:
     def __init__(self, readings: Readings, blank: Readings, threshold: float) -> None:
         self.count = len(readings.toxic)
         self.threshold = threshold
-        near = (readings.toxic <= threshold) & (shifted(readings.toxic, MOST_RAISE) > threshold)
+        self.near = near = (readings.toxic <= threshold) & (shifted(readings.toxic, MOST_RAISE) > threshold)
         self.toxic = readings.toxic[near]
         self.features = pair_features(readings.take(np.flatnonzero(near)), blank)
 
