@@ -4,7 +4,8 @@ The network's vectors and heads know the kinds that it was trained on. Skip-gram
 """
 
 from collections.abc import Sequence
-from functools import lru_cache
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
 from itertools import chain
 from typing import NamedTuple
 
@@ -17,6 +18,8 @@ from nicofilter.model.readings import Floats, Readings
 SPACE = "similar.npz"
 _LENGTH_POWER = 0.6
 _LEAST_WEIGHT = 0.5
+_SHRINKAGE = 30
+_LEAST_SHRINKAGE = 1.5
 
 
 def network_features(readings: Readings) -> Floats:
@@ -60,7 +63,8 @@ class Axes(NamedTuple):
         return network_features(readings) @ self.network + bags.pool(self.pieces) - self.offsets
 
 
-class Space(NamedTuple):
+@dataclass(frozen=True)
+class Space:
     """The arrays of a bundle's `similar.npz`. A place is centred on the ordinary comment."""
 
     projection: Floats
@@ -73,20 +77,31 @@ class Space(NamedTuple):
     mean: Floats
     covariance: Floats
 
-    def _table(self, rows: NDArray[np.int64] | slice) -> Floats:
-        return self.directions[rows] * (self.weights[rows, None] * self.piece_scale)
+    @cached_property
+    def _table(self) -> Floats:
+        return self.directions * (self.weights[:, None] * self.piece_scale)
+
+    @cached_property
+    def _spread(self) -> tuple[Floats, Floats]:
+        return np.linalg.eigh(self.covariance)
 
     def places(self, readings: Readings, pieces: Sequence[Sequence[int]]) -> Floats:
-        bags = Bags.of(pieces, self.weights)
-        pooled = bags._replace(pieces=np.arange(len(bags.pieces))).pool(self._table(bags.pieces))
+        pooled = Bags.of(pieces, self.weights).pool(self._table)
         return np.hstack([network_features(readings) @ self.projection, pooled]) - self.mean
 
+    def separating(self, centres: Floats, counts: Sequence[int]) -> Floats:
+        """The directions that best tell each group of places from ordinary comments: Fisher's discriminant.
+
+        It trusts a small group's centre less. Along each, ordinary comments have a standard deviation of 1.
+        """
+        variances, basis = self._spread
+        shrinkage = (_SHRINKAGE / np.array(counts, np.float32)).clip(_LEAST_SHRINKAGE) * variances.mean()
+        directions = centres @ basis / (variances + shrinkage[:, None])
+        return directions / np.sqrt(directions**2 @ variances)[:, None] @ basis.T
+
     def axes(self, directions: Floats) -> Axes:
-        """Scores along these directions come out in standard deviations of ordinary comments."""
-        scaled = directions.T / np.sqrt((directions @ self.covariance * directions).sum(1))
-        first, rest = np.split(scaled, [self.projection.shape[1]])
-        pieces = (self.directions.astype(np.float32) @ rest) * (self.weights[:, None] * self.piece_scale)
-        return Axes(self.projection @ first, pieces, self.mean @ scaled)
+        first, rest = np.split(directions.T, [self.projection.shape[1]])
+        return Axes(self.projection @ first, self._table @ rest, directions @ self.mean)
 
 
 @lru_cache(2)
@@ -96,4 +111,7 @@ def space_of(model: Model) -> tuple[Model, Space] | None:
     if SPACE not in chosen.manifest.files:
         return None
     with np.load(chosen.folder / SPACE) as arrays:
-        return chosen, Space(**arrays)
+        space = Space(**arrays)
+    # Fills the cached properties, so that the first click doesn't wait for them.
+    space.axes(space.separating(space.mean[None], [1]))
+    return chosen, space

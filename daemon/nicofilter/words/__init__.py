@@ -1,8 +1,10 @@
 """The lexicon: splits folded text into words, and says what each one means and how it sounds."""
 
 import gzip
+import math
 import re
-from collections.abc import Sequence
+import zlib
+from collections.abc import Container, Sequence
 from functools import cache
 from pathlib import Path
 from typing import Literal
@@ -10,6 +12,7 @@ from typing import Literal
 import msgspec
 import numpy as np
 import sentencepiece
+from numpy.typing import NDArray
 
 SEGMENTER = "words.model"
 WORDS = "words.json.gz"
@@ -21,8 +24,10 @@ A refusal (やめろ) forbids what came before it. A negation stands before what
 Form = Literal["", "A", "S", "E", "U", "N", "T"]
 """Not inflected; an adjective; or a verb as in 帰ら and 見, 帰れ and 見ろ, 帰る, 帰ん, and 帰っ."""
 
-_LATIN = re.compile("[a-z][a-z']*|[0-9]+")
-_NOT_SOUNDED = re.compile(r"[\W_\u02b0-\u03ff]|([a-z])(?=\1)|(?<=[a-z]{3})s\b")
+STAND_INS = [chr(point) for point in range(0xE000, 0xF900)]
+"""Pieces that stand for numbers and foreign words, by their hashes."""
+_FOREIGN = re.compile("[a-zß-ɏ][a-zß-ɏ']*|[0-9]+|[а-џ]{2,}|[\u0590-\u0e7f]{2,}|[가-힣]+")
+_DRAWL_OR_SUFFIX = re.compile(r"(?<=[a-z]{3})(?:s+|i+n+g+|e+d+)$|([a-z])(?=\1)")
 
 
 class Word(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=False):
@@ -35,35 +40,45 @@ class Word(msgspec.Struct, frozen=True, array_like=True, omit_defaults=True, gc=
     """1 or -1 in a pair of antonyms, and otherwise 0."""
 
 
-def bracketed(folded: str) -> str:
-    """Mark off Latin words and numbers, so that they are never split. Folded text has no such brackets."""
-    return _LATIN.sub(lambda run: f"（{run[0]}）", folded)
+def marked(folded: str, spellings: Container[str]) -> str:
+    """Make one piece of each number and foreign word: itself in brackets if it is listed, or a stand-in."""
+
+    def mark(run: re.Match[str]) -> str:
+        if (bracketed := f"（{run[0]}）") in spellings:
+            return bracketed
+        return STAND_INS[zlib.crc32(_DRAWL_OR_SUFFIX.sub("", run[0]).encode()) % len(STAND_INS)]
+
+    return _FOREIGN.sub(mark, folded)
 
 
-class _Words(dict[str, Word]):
-    def __missing__(self, piece: str) -> Word:
-        """An unknown word stands for itself, less its doubled letters and its plural s."""
-        sound = _NOT_SOUNDED.sub("", piece)
-        return Word(sound, sound, "content" if sound else "filler")
+def _numbered(values: list[str]) -> NDArray[np.int64]:
+    numbers: dict[str, int] = {}
+    return np.array([numbers.setdefault(value, len(numbers)) for value in values])
 
 
 class Lexicon:
+    """`words` and the arrays have an entry for each piece of the segmenter."""
+
     def __init__(self, folder: Path) -> None:
         self._segmenter = sentencepiece.SentencePieceProcessor(model_proto=(folder / SEGMENTER).read_bytes())
-        encoded = gzip.decompress((folder / WORDS).read_bytes())
-        self._words = _Words(msgspec.json.decode(encoded, type=dict[str, Word]))
-        self._spellings = np.array(list(self._words), object)
-        self._concepts = np.array([hash(word.concept) for word in self._words.values()])
-        self._sounds = np.array([hash(word.sound) for word in self._words.values()])
+        entries = msgspec.json.decode(gzip.decompress((folder / WORDS).read_bytes()), type=dict[str, Word])
+        self._spellings = list(entries)
+        self._bracketed = {spelling for spelling in entries if spelling[0] == "（"}
+        self.words = list(entries.values())
+        self.concepts = _numbered([word.concept for word in self.words])
+        self._sounds = np.array([hash(word.sound) for word in self.words])
 
-    def split(self, folded: Sequence[str]) -> list[list[Word]]:
-        pieces = self._segmenter.encode(list(map(bracketed, folded)), out_type=str, num_threads=1)
-        return [list(map(self._words.__getitem__, text)) for text in pieces]
+    def split(self, folded: Sequence[str]) -> list[list[int]]:
+        """The pieces of each text."""
+        texts = marked("\0".join(folded), self._bracketed).split("\0")
+        return self._segmenter.encode(texts, num_threads=1)[: len(folded)]
 
-    def spellings(self, word: Word) -> list[str]:
-        """Every way to write a word that means or sounds the same."""
-        alike = (self._concepts == hash(word.concept)) | (self._sounds == hash(word.sound))
-        return [spelling.strip("（）") for spelling in self._spellings[alike]]
+    def spellings(self, piece: int) -> dict[str, float]:
+        """Every way to write a word that means or sounds the same, and how common each is."""
+        alike = np.flatnonzero(
+            (self.concepts == self.concepts[piece]) | (self._sounds == self._sounds[piece])
+        )
+        return {self._spellings[n]: math.exp(self._segmenter.get_score(n)) for n in alike.tolist()}
 
 
 @cache

@@ -43,7 +43,7 @@ class Analysis(NamedTuple):
     role: Role
     form: Form
     group: int | None
-    """Its set of synonyms in the dictionary, if it has exactly one."""
+    """Its set of synonyms in the dictionary, if it has any."""
     known: bool
 
 
@@ -68,7 +68,7 @@ def _analysis(morpheme: Morpheme) -> Analysis:
         morpheme.reading_form() or morpheme.surface(),
         role,
         form,
-        groups[0] if len(groups) == 1 else None,
+        min(groups, default=None),
         not morpheme.is_oov(),
     )
 

@@ -1,6 +1,7 @@
 """Turns analyses into the lexicon's entries: one meaning for each folded spelling."""
 
-from collections import Counter
+import re
+from collections import defaultdict
 from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -8,20 +9,28 @@ from typing import NamedTuple, cast
 from msgspec.structs import replace
 
 from nicofilter.text import fold
-from nicofilter.words import Form, Role, Word, bracketed
+from nicofilter.words import STAND_INS, Form, Role, Word
 from nicofilter_trainer.similar.analysis import Analyser, Analysis
 
 _LISTED = Path(__file__).with_name("words.txt")
-_LISTED_SHARE = 2e-5
+UNKNOWN = "<unk>"
+"""The first entry, which stands for punctuation, emoji and the like."""
+_LONE_LETTERS = [*map(chr, range(ord("ぁ"), ord("ゖ") + 1)), *map(chr, range(0x4E00, 0xA000)), *STAND_INS]
+_INNER_KANA = re.compile("(?<=[一-鿿])[きちりいしみ](?=[一-鿿])")
+_RAREST = 1e-9
+_LISTED_SHARE = 4e-5
 _KANA_SHARE = 0.05
 _SLANG_SHARE = 0.1
 _KANJI_BIAS = 4
 # 終わり is a noun more often than not, and still means what 終わった does.
 _INFLECTED_BIAS = 4
 _FUSED = dict(
-    zip("かがさざたなばまらこごそとどのもろよわ", "けげせぜてねべめれけげせてでねもれええ", strict=True)
+    zip(
+        "かがさざたなばまらわこごそとどのもろよくぐすずつむるぶゆ",
+        "けげせぜてねべめれえけげせてでねめれえきぎしじちみりびい",
+        strict=True,
+    )
 )
-_FUSED |= dict(zip("くぐすずつむるぶゆ", "きぎしじちみりびい", strict=True)) | {"も": "め"}
 _PLAIN = dict(zip("えけげせてねべめれ", "うくぐすつぬぶむる", strict=True))
 
 
@@ -53,9 +62,9 @@ def _read_listed() -> Iterator[_Listed]:
 def _adjective_forms(plain: str) -> Iterator[str]:
     """うざい gives うざく, うざかっ, うざ, うっざ and うぜえ."""
     stem = plain[:-1]
-    yield from (stem + ending for ending in ("く", "かっ", "けれ", "っ", "すぎ", "過ぎ"))
+    yield from (stem + ending for ending in ("く", "かっ", "けれ", "っ", "すぎ"))
     if len(stem) > 1:
-        yield from (stem, f"{stem[:-1]}っ{stem[-1]}")
+        yield from (stem, f"{stem[:-1]}っ{stem[-1]}", f"{stem[:-1]}っ{stem[-1]}い")
     if len(stem) > 1 and (fused := _FUSED.get(stem[-1])):
         yield from (stem[:-1] + fused + ending for ending in ("え", "ー", "い"))
     if len(stem) > 2 and stem[-1] == "な":
@@ -77,48 +86,54 @@ def _commonest(shares: Mapping[Analysis, float]) -> dict[str, Entry]:
         fold([getattr(a, field) for a in ranked]) for field in ("surface", "reading", "lemma")
     )
     words: dict[str, Word] = {}
-    totals: Counter[str] = Counter()
+    totals: defaultdict[str, float] = defaultdict(float)
     for analysis, spelling, sound, lemma in zip(ranked, spellings, sounds, lemmas, strict=True):
         words.setdefault(spelling, Word(lemma, sound, analysis.role, _form(spelling, lemma, analysis.form)))
-        totals[spelling] += shares[analysis]  # type: ignore[assignment]
+        totals[spelling] += shares[analysis]
     return {spelling: Entry(word, totals[spelling]) for spelling, word in words.items()}
 
 
-def _is_plain(word: Word, listed: Container[str]) -> bool:
-    return word.role == "content" and not word.form and word.concept not in listed
+def _offer(entries: dict[str, Entry], spelling: str, offered: Entry, listed: Container[str]) -> None:
+    """Where a spelling is in use already, the likelier word has it."""
+    word, share = offered
+    if len(spelling) < 2 or spelling.isascii():
+        return
+    if spelling not in entries or entries[spelling].share < share:
+        entries[spelling] = offered
+    elif (held := entries[spelling]).word.role != "content":
+        return
+    # The analyser can only guess at kana, so the words' use in kanji is the better guide.
+    elif held.share < share * _KANJI_BIAS:
+        entries[spelling] = Entry(word, share * _KANJI_BIAS)
+    # よく and まず are adverbs to the analyser, even in よくない and まずそう.
+    elif word.form == "A" and word.concept in listed and not (held.word.form or held.word.concept in listed):
+        entries[spelling] = Entry(word, held.share)
+
+
+def _slang(spelling: str, word: Word) -> Iterator[tuple[str, Word]]:
+    """帰ん for 帰る, 打切り for 打ち切り, and every form of an adjective."""
+    if word.form == "U" and spelling[-1] == "る" and len(spelling) > 2:
+        yield spelling[:-1] + "ん", replace(word, sound=word.sound[:-1] + "ん", form="N")
+    elif word.role == "content" and not word.form:
+        yield _INNER_KANA.sub("", spelling), word
+    elif word.role == "content" and word.form == "A" and spelling[-1] == word.sound[-1] == "い":
+        for variant, sound in zip(_adjective_forms(spelling), _adjective_forms(word.sound), strict=False):
+            yield variant, replace(word, sound=sound)
 
 
 def _add_variants(entries: dict[str, Entry], listed: Container[str]) -> None:
-    """Kana spellings and slang inflections. Where a spelling is in use already, the likelier word has it."""
-
-    def offer(spelling: str, word: Word, share: float) -> None:
-        held = entries.get(spelling)
-        if len(spelling) == 1:
-            return
-        if not held or held.share < share:
-            entries[spelling] = Entry(word, share)
-        # The analyser can only guess at kana, so the words' use in kanji is the better guide.
-        elif held.word.role == "content" and held.share < share * _KANJI_BIAS:
-            entries[spelling] = Entry(word, share * _KANJI_BIAS)
-        # よく and まず are adverbs to the analyser, even in よくない and まずそう.
-        elif word.form == "A" and word.concept in listed and _is_plain(held.word, listed):
-            entries[spelling] = Entry(word, held.share)
-
     for word, share in list(entries.values()):
-        if not word.sound.isascii():
-            offer(word.sound, word, share * _KANA_SHARE)
+        _offer(entries, word.sound, Entry(word, share * _KANA_SHARE), listed)
     for spelling, (word, share) in list(entries.items()):
-        if word.form == "A" and word.role == "content" and spelling[-1] == word.sound[-1] == "い":
-            sounds = _adjective_forms(word.sound)
-            for variant in _adjective_forms(spelling):
-                offer(variant, replace(word, sound=next(sounds, word.sound)), share * _SLANG_SHARE)
+        for variant, respelled in _slang(spelling, word):
+            _offer(entries, variant, Entry(respelled, share * _SLANG_SHARE), listed)
 
 
 def _apply_listed(entries: dict[str, Entry], analyser: Analyser) -> dict[str, Word]:
     """Add the listed words that are missing. Returns what the list says of each lemma."""
     meanings = {}
     for listed in _read_listed():
-        spelling = bracketed(fold([listed.text])[0])
+        spelling = re.sub("[a-z][a-z']*|[0-9]+", r"（\g<0>）", fold([listed.text])[0])
         plain = Word(spelling, analyser.sound(listed.text), form="A" if spelling[-1] == "い" else "")
         word, share = entries.get(spelling, (plain, 0))
         # The analyser may have taken いらん for a form of いる, or てん for 点. Those must not follow it.
@@ -144,4 +159,6 @@ def build_entries(shares: Mapping[Analysis, float], analyser: Analyser) -> dict[
         elif word.role == "content":
             word = replace(word, concept=groups.get(word.concept, word.concept))
         entries[spelling] = Entry(word, share)
-    return entries
+    lone = {letter: Entry(Word(letter, letter), _RAREST) for letter in _LONE_LETTERS}
+    silent = Entry(Word("", "", "filler"), _RAREST)
+    return {UNKNOWN: silent, "▁": silent} | dict(sorted((lone | entries).items()))

@@ -15,15 +15,13 @@ from nicofilter.words import SEGMENTER, WORDS
 from nicofilter_trainer.loop import Count
 from nicofilter_trainer.recipe import StageSettings
 from nicofilter_trainer.similar.analysis import Analyser, Analysis
-from nicofilter_trainer.similar.entries import Entry, build_entries
+from nicofilter_trainer.similar.entries import UNKNOWN, Entry, build_entries
 from nicofilter_trainer.similar.sample import sample_texts
 from nicofilter_trainer.step import Step
 
 _WORD_LIST_WEIGHT = 0.3
-_RAREST = 1e-9
 # Without this, kana words fall apart into particles, which are each far commoner.
 _SPLIT_COST = 0.8
-_LONE_LETTERS = ["▁", *map(chr, range(ord("ぁ"), ord("ゖ") + 1)), *map(chr, range(0x4E00, 0xA000))]
 
 
 class Settings(StageSettings):
@@ -61,17 +59,16 @@ def _segmenter(entries: dict[str, Entry]) -> bytes:
     model = sentencepiece_model_pb2.ModelProto()  # type: ignore[attr-defined]
     model.normalizer_spec.name = "identity"
     model.normalizer_spec.add_dummy_prefix = False
-    model.pieces.add(piece="<unk>", type="UNKNOWN")
-    shares = dict.fromkeys(_LONE_LETTERS, _RAREST) | {spelling: e.share for spelling, e in entries.items()}
-    for spelling, share in shares.items():
-        model.pieces.add(piece=spelling, score=math.log(share) - _SPLIT_COST)
+    for spelling, entry in entries.items():
+        kind = "UNKNOWN" if spelling == UNKNOWN else "NORMAL"
+        model.pieces.add(piece=spelling, score=math.log(entry.share) - _SPLIT_COST, type=kind)
     return model.SerializeToString()
 
 
 def run(step: Step, settings: Settings) -> None:
     analyser = Analyser()
     entries = build_entries(_shares(step, settings, analyser), analyser)
-    words = {spelling: entry.word for spelling, entry in sorted(entries.items())}
+    words = {spelling: entry.word for spelling, entry in entries.items()}
     (step.folder / SEGMENTER).write_bytes(_segmenter(entries))
     (step.folder / WORDS).write_bytes(gzip.compress(msgspec.json.encode(words), mtime=0))
     step.report.text(f"{len(words)} spellings of {len({word.concept for word in words.values()})} concepts.")

@@ -4,6 +4,7 @@ It keeps their mean and covariance, and nothing of any one comment.
 """
 
 from collections.abc import Sequence
+from dataclasses import asdict, replace
 from itertools import chain
 
 import numpy as np
@@ -61,9 +62,9 @@ def fit_space(readings: Readings, pieces: Sequence[Sequence[int]], vectors: Floa
     directions = (unit(reduced) * 127).round().astype(np.int8)
     space = Space(_projection(readings), directions, weights, one, zero, zero)
     spread = np.sqrt(space.places(readings, pieces)[:, -reduced.shape[1] :].var(0).sum())
-    space = space._replace(piece_scale=one * _PIECES_WEIGHT / spread)
+    space = replace(space, piece_scale=one * _PIECES_WEIGHT / spread)
     places = space.places(readings, pieces)
-    return space._replace(mean=places.mean(0), covariance=np.cov(places.T, dtype=np.float32))
+    return replace(space, mean=places.mean(0), covariance=np.cov(places.T, dtype=np.float32))
 
 
 def run(step: Step, settings: Settings) -> None:
@@ -76,5 +77,5 @@ def run(step: Step, settings: Settings) -> None:
         )
     space = fit_space(net.read(folded), net.encoder.tokenizer.encode(folded), vectors, settings.width)
     (step.folder / "bundle").mkdir(exist_ok=True)
-    np.savez(step.folder / "bundle" / SPACE, allow_pickle=False, **space._asdict())
+    np.savez(step.folder / "bundle" / SPACE, allow_pickle=False, **asdict(space))
     step.report.text(f"{len(space.mean)} dimensions, measured on {len(folded)} texts.")

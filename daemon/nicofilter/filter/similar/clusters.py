@@ -5,8 +5,8 @@ import numpy as np
 from nicofilter.filter.batch import Rows
 from nicofilter.model.readings import Floats
 
-_NEIGHBOURS = 0.1
-_BELONGS = 0.1
+_NEIGHBOURS = 0.08
+_BELONGS = 0.09
 _REFINEMENTS = 2
 
 

@@ -9,6 +9,7 @@ from nicofilter import limits
 from nicofilter.core import Page
 from nicofilter.filter.batch import NO_CAUSE, Batch, Causes
 from nicofilter.filter.similar.clusters import unit
+from nicofilter.filter.similar.index import piece_hashes
 from nicofilter.filter.similar.kinds import Kinds, Lesson
 from nicofilter.filter.similar.paraphrases import Paraphrases, Wording, wordings
 from nicofilter.language import japanese
@@ -17,7 +18,6 @@ from nicofilter.model.readings import Floats
 from nicofilter.model.space import space_of
 from nicofilter.profile import Click
 from nicofilter.text import fold
-from nicofilter.words import shipped_lexicon
 
 _PAGES_REMEMBERED = 4
 
@@ -32,7 +32,7 @@ def _read(model: Model, texts: Sequence[str]) -> list[_Read]:
         pieces = model.pieces(folded)
         # The model can't tell one foreign text from another, so those are near nothing.
         places = unit(space.places(model.read_pieces(folded, pieces), pieces)) * japanese(folded)[:, None]
-    return list(zip(wordings(shipped_lexicon(), folded), places, strict=True))
+    return list(zip(wordings(folded), places, strict=True))
 
 
 class _Taught:
@@ -40,7 +40,7 @@ class _Taught:
 
     def __init__(self, model: Model, lessons: Sequence[Lesson]) -> None:
         clicks, worded, _ = zip(*lessons, strict=True)
-        self._paraphrases = Paraphrases(shipped_lexicon(), clicks, worded)
+        self._paraphrases = Paraphrases(clicks, worded)
         self._model, space = space_of(model) or (model, None)
         self._kinds = Kinds(space, [x for x in lessons if x.place.any()]) if space else None
 
@@ -53,7 +53,7 @@ class _Taught:
             readings = self._model.read_pieces(batch.folded, pieces)
         found = [one for one in self._kinds.find(readings, pieces) if batch.known[one.row]]
         doubtful = sorted({one.row for one in found if one.complains})
-        worded = wordings(shipped_lexicon(), [batch.folded[row] for row in doubtful])
+        worded = wordings([batch.folded[row] for row in doubtful])
         praise = {row for row, wording in zip(doubtful, worded, strict=True) if wording.meaning.tone() > 0}
         return {one.row: one.click for one in reversed(found) if not (one.complains and one.row in praise)}
 
@@ -76,7 +76,7 @@ class Similar:
         """`earlier` holds the texts that have been read already, so that a new click costs one reading."""
         self._model = model
         # Both load now, so that the first click is as quick as the others.
-        shipped_lexicon(), space_of(model)
+        piece_hashes(), space_of(model)
         texts = dict.fromkeys(click.text for click in clicks)
         new = [text for text in texts if text not in earlier]
         read = {**earlier, **dict(zip(new, _read(model, new), strict=True))}

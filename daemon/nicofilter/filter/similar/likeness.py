@@ -10,6 +10,11 @@ from nicofilter.words import Word
 LONG = 5
 """From this many terms on, a comment may swap one in five for another and stay the same."""
 
+UNVOICED = str.maketrans(
+    "がぎぐげござじずぜぞだぢづでどばびぶべぼ", "かきくけこさしすせそたちつてとはひふへほ"
+)
+
+_LONGEST_HOMOPHONE = 6
 _KANJI = re.compile("[一-鿿]")
 _ROWS = ("あかがさざただなはばぱまやゃらわ", "いきぎしじちにひびぴみり", "うくぐすずつぬふぶぷむゆゅる")
 _ROWS += ("えけげせぜてでねへべぺめれ", "おこごそぞとどのほぼぽもよょろ")
@@ -29,20 +34,25 @@ class Likeness(IntEnum):
     RESPELLED = 4
 
 
-def _spoken(words: Sequence[Word]) -> str:
+def spoken(words: Sequence[Word]) -> str:
+    """How the words sound, less the drawling and laughter."""
     sound = "".join(word.sound for word in words).replace("?", "")
     return _DRAWL.sub("", sound) or sound[:1]
 
 
-def respelled(one: str, one_words: Sequence[Word], other: str, other_words: Sequence[Word]) -> bool:
-    """They sound alike, and are not homophones in different kanji."""
-    if (spoken := _spoken(one_words)) != _spoken(other_words):
+def respelled(one: str, sound: str, other: str, other_sound: str) -> bool:
+    """Whether two texts are spellings of one thing, and not homophones. The sounds come from `spoken`."""
+    # A kanji's reading may be voiced in a compound: 声 in 笑い声.
+    if sound.translate(UNVOICED) != other_sound.translate(UNVOICED):
         return False
-    if not spoken:
+    if not sound:
         return set(one) == set(other)
     kanji, other_kanji = set(_KANJI.findall(one)), set(_KANJI.findall(other))
+    if kanji == other_kanji:
+        return sound == other_sound
     # One syllable could be any of dozens of kanji.
-    return kanji == other_kanji or (len(spoken) > 1 and (kanji < other_kanji or other_kanji < kanji))
+    nested = len(sound) > (1 if sound == other_sound else 4) and (kanji < other_kanji or other_kanji < kanji)
+    return nested or (len(sound) > _LONGEST_HOMOPHONE and not kanji.isdisjoint(other_kanji))
 
 
 def _conflict(one: Meaning, other: Meaning, shared: set[str]) -> bool:
@@ -51,6 +61,24 @@ def _conflict(one: Meaning, other: Meaning, shared: set[str]) -> bool:
     if len(shared) == 1 and _FIRST_PERSON in unshared:
         return True
     return bool(unshared & one.light and unshared & other.light)
+
+
+def _marked(terms: set[str]) -> bool:
+    """Whether one of these is an antonym or is outdone, and so may turn the whole comment round."""
+    return any(term[-1] in "-<" for term in terms)
+
+
+def _with_additions(longer: Meaning, shared: set[str], added: set[str]) -> Likeness:
+    if len(shared) < 2:
+        return Likeness.NONE
+    if added <= COMPLAINTS and not shared.isdisjoint(COMPLAINTS):
+        return Likeness.CLOSE
+    # A Japanese sentence makes its point last: この曲嫌いな人 is about the people.
+    if _marked(added) or (len(shared) < LONG and longer.terms[-1] in added):
+        return Likeness.NONE
+    if 2 * len(added) > len(shared) or (len(shared) == 2 and added & longer.predicates):
+        return Likeness.LOOSE
+    return Likeness.CLOSE
 
 
 def likeness(click: Meaning, other: Meaning) -> Likeness:
@@ -62,17 +90,13 @@ def likeness(click: Meaning, other: Meaning) -> Likeness:
         return Likeness.NONE
     if not unshared:
         return Likeness.SAME if len(shared) > 1 or click.shades == other.shades else Likeness.LOOSE
-    if _BAD in unshared and unshared <= COMPLAINTS and len(ours) == len(theirs) == len(shared) + 1:
+    # ひどい棒読み only says that 棒読み is bad.
+    if other.terms == (_BAD, *click.terms) and not click.tone():
         return Likeness.CLOSE
-    if any(term[-1] in "-<" for term in unshared & (ours if shared < theirs else ours | theirs)):
-        return Likeness.NONE
-    if shared not in (ours, theirs):
-        swapped = len(shared) >= LONG - 1 and len(unshared) * 2 <= len(shared)
-        return Likeness.CLOSE if swapped else Likeness.NONE
-    longer = other if shared == ours else click
-    # A Japanese sentence makes its point last: この曲嫌いな人 is about the people.
-    if len(shared) < 2 or (len(shared) < LONG and longer.terms[-1] in unshared):
-        return Likeness.NONE
-    if len(shared) > 2 or (longer is other and not unshared & longer.predicates):
+    if shared in (ours, theirs):
+        return _with_additions(other if shared == ours else click, shared, unshared)
+    if _BAD in unshared and unshared <= COMPLAINTS and len(unshared) == 2:
         return Likeness.CLOSE
-    return Likeness.LOOSE
+    if len(shared) >= max(LONG - 1, 2 * len(unshared)) and not _marked(unshared):
+        return Likeness.CLOSE
+    return Likeness.NONE

@@ -16,18 +16,17 @@ COMPLAINTS = frozenset(
 
 # These patterns read a word's ending: its form's letter, then the sounds of the grammar that follows it.
 _ONLY_LOOKS_NEGATIVE = re.compile(
-    r"しかな[いくか]|かもしれ(ない|ん|ません)|なければ|なきゃ|なさ[いー]|じゃないか|(?<=ない)じゃない"
+    r"しかな[いくか]|かもしれ(ない|ん|ません)|なければ|なきゃ|なさ[いー]|じゃ(?:ない|ねえ|ねー)か(?!ら)|(?<=ない)じゃない"
     r"|(?:(?<=[Aゃぎ])|(?<=では)|(?<=^K))(ない|ね[えー]?)(の|ですか|か)?\?|(?:(?<=ゃ)|(?<=^K))ね$"
 )
 _NEGATIVE = re.compile(
-    r"な(?:い|く|かっ|さ|し)|ません|かいむ|やめ|^[ZEK]ん|^Sん(?![なのだじ])|^[SZEK](?:ね|ぬ|ず|へん)|^Nね"
+    r"な(?:い|く|かっ|さ|し)|ません|かいむ|^[ZEK]ん|^Sん(?![なのだじ])|^[SZEK](?:ね|ぬ|ず|へん)|^Nね"
     r"|(?:^|(?<=[ゃくてでがはもしけらぎ]))ね[えー]|(?<=[てで])ね(?=[えー])|(?<=[らせ])(?:ん|へん)"
 )
-_PROHIBITION = re.compile(r"(?:^[UN]|^Sん|する|すん|[てで]る(?=なよ)|てん)な(?![あーいくかさらのん])")
+_PROHIBITION = re.compile(r"(?:^[UN]|^Sん|する|すん|[てで]る(?=なよ)|てん(?=なよ))な(?![あーいくかさらのん])")
 _REQUEST = re.compile(
-    r"^E(?![るたなねんばまてずそ]|へん)|^Eばいい|[てで](?:くれ(?![るたてな])|くださ|ほし|ろ)|しろ|せよ|と[けれ]$|とけ"
+    r"^E(?![るたなねんばまてずそち]|へん)|^Eばいい|[てで](?:くれ(?![るたてな])|くださ|ほし|ろ)|しろ|せよ|ちまえ|ちゃえ|と[けれ]$|とけ"
     r"|なさ[いー]|ないで(?![すし])|^[STE]?し?[てで](?:ね|よ)?$(?<!^で)(?<!^でね)(?<!^でよ)|[んのN]じゃ(?:ない|ねえ|ねー)[ぞよ]?$"
-    r"|やめ(?:ろ|て|れ|よ)|きんし"
 )
 _DESIRE = re.compile(r"(?:^[SE]|し)た[いく]")
 _PASSIVE = re.compile(r"(?:^Z|^Sら|さ)れ[るたて]")
@@ -43,6 +42,7 @@ _SHADES = {
 _PLAIN_OPENING = re.compile(
     r"^(?:で?(?:だから|だけど|だって|でも|だが|じゃあ|けど|なら)|[でねなのに]$|ので$)|(?:って|の?[はがも]|を|で|\?)$"
 )
+_REFUSAL = Word("", "", "negation")
 
 
 class Ending(NamedTuple):
@@ -87,13 +87,16 @@ def _phrases(words: Sequence[Word]) -> list[tuple[Word, str]]:
     """Each word that means something, with its ending."""
     heads: list[Word] = []
     endings: list[str] = []
+    has_content = any(word.role == "content" for word in words)
     for word, following in zip_longest(words, words[1:]):
         if word.role == "filler" or (
             word.role == "booster" and following and (following.sign or following.form == "A")
         ):
             continue
-        if word.role == "refusal" and any(head.role == "content" for head in heads):
-            endings[-1] += "やめろ" if word.form in ("", "E") else "やめ"
+        if word.role == "refusal" and has_content:
+            # It stands apart, like "not", since it may come first: やめろよネタバレ.
+            heads.append(_REFUSAL)
+            endings.append("E" if word.form == "" else word.form)
         elif word.role != "grammar":
             heads.append(word)
             endings.append(_FORMS.get(word.form + word.sound[-1:], word.form))
@@ -115,7 +118,9 @@ def meaning(words: Sequence[Word]) -> Meaning:
     for word, text in _phrases(words):
         ending = _ending(text)
         if word.role == "negation":
-            negations += 1
+            negations += 1 + ending.negations
+            moods |= ending.moods
+            shades -= {"unfinished"}
             continue
         term = word.concept
         if not word.sign:

@@ -1,117 +1,87 @@
 """Finds the respellings and close paraphrases of clicked comments."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 from typing import NamedTuple
 
 from ahocorasick_rs import AhoCorasick
 
-from nicofilter.filter.similar.likeness import LONG, Likeness, likeness, respelled
-from nicofilter.filter.similar.meaning import JUDGEMENTS, Meaning, meaning
+from nicofilter.filter.similar.index import Index
+from nicofilter.filter.similar.likeness import LONG, Likeness, likeness, respelled, spoken
+from nicofilter.filter.similar.meaning import Meaning, meaning
 from nicofilter.profile import Click
-from nicofilter.words import Lexicon, Word
+from nicofilter.words import STAND_INS, shipped_lexicon
 
 _ENOUGH = {"narrow": Likeness.SAME, "normal": Likeness.CLOSE, "wide": Likeness.LOOSE}
 _CHARACTERS = 200
-_MOST_TO_A_KEY = 16
-_MOST_CLICKS_TO_SCREEN = 100
-_UNSTEADY = re.compile("[ーっあいうえおw?]")
-
-_Key = str | frozenset[str]
+_MOST_CLICKS_TO_SCREEN = 24
 
 
 class Wording(NamedTuple):
+    """The start of a folded text, as the lexicon reads it."""
+
     folded: str
-    words: list[Word]
+    pieces: list[int]
+    sound: str
     meaning: Meaning
-    keys: list[_Key]
-    shorter: list[_Key]
+
+    @classmethod
+    def of(cls, folded: str, pieces: list[int]) -> "Wording":
+        words = list(map(shipped_lexicon().words.__getitem__, pieces))
+        return cls(folded, pieces, spoken(words), meaning(words))
+
+    def likeness(self, other: "Wording") -> Likeness:
+        level = likeness(self.meaning, other.meaning)
+        # A question mark is silent, but it makes praise of かわいくない.
+        if not level and ("?" in self.folded) != ("?" in other.folded):
+            return level
+        alike = respelled(self.folded, self.sound, other.folded, other.sound)
+        return Likeness.RESPELLED if alike else level
 
 
-def _keys(words: Sequence[Word]) -> tuple[list[_Key], list[_Key]]:
-    """The keys of a text, and its keys with one word less. Texts can be alike only if they share one."""
-    sound = "".join([word.sound for word in words])
-    concepts = frozenset([word.concept for word in words if word.role in ("content", "booster")])
-    concepts = concepts or frozenset([word.concept for word in words if word.role in ("light", "refusal")])
-    keys: list[_Key] = [_UNSTEADY.sub("", sound) or sound[:1]]
-    if concepts:
-        keys.append(concepts)
-    if len(concepts) > 1 and not concepts.isdisjoint(JUDGEMENTS):
-        keys.append(concepts | JUDGEMENTS)
-    if len(concepts) >= LONG:
-        ordered = sorted(concepts)
-        keys += [" ".join(ordered[:2]), " ".join(ordered[-2:])]
-        return keys, [concepts - {concept} for concept in concepts] if len(concepts) == LONG else []
-    if len(concepts) > 2:
-        return keys, [concepts - {concept} for concept in concepts]
-    return keys, [concepts - {word.concept} for word in words if word.role == "booster"]
-
-
-def wordings(lexicon: Lexicon, folded: Sequence[str]) -> list[Wording]:
+def wordings(folded: Sequence[str]) -> list[Wording]:
     texts = [text[:_CHARACTERS] for text in folded]
-    split = lexicon.split(texts)
-    return [
-        Wording(text, words, meaning(words), *_keys(words)) for text, words in zip(texts, split, strict=True)
-    ]
+    return list(map(Wording.of, texts, shipped_lexicon().split(texts)))
 
 
-def _telltales(lexicon: Lexicon, wording: Wording) -> Iterator[str]:
-    """A comment that is like this one has one of these strings in it."""
-    yield wording.folded[:2]
-    heads = [word for word in wording.words if word.role in ("content", "booster")]
-    for word in heads or wording.words:
-        yield from lexicon.spellings(word) or word.sound[:1]
+def _telltales(wording: Wording) -> set[str]:
+    """A comment that is like this one has one of these strings in it: a spelling of its rarest words."""
+    pieces, words = dict.fromkeys(wording.pieces), shipped_lexicon().words
+    heads = [piece for piece in pieces if words[piece].role in ("content", "booster")]
+    spellings = sorted(map(shipped_lexicon().spellings, heads or pieces), key=lambda s: sum(s.values()))
+    rarest = {spelling.strip("（）") for shares in spellings[: 2 + len(heads) // LONG] for spelling in shares}
+    # A stand-in has no spelling to look for, so any letter of the text will have to do.
+    if not heads or not rarest.isdisjoint(STAND_INS):
+        rarest |= set(wording.folded)
+    return {*rarest, wording.folded[:3]} - {""}
 
 
 class Paraphrases:
-    """An index of clicks, oldest first."""
+    """Some clicks, oldest first."""
 
-    def __init__(self, lexicon: Lexicon, clicks: Sequence[Click], worded: Sequence[Wording]) -> None:
-        self._lexicon = lexicon
+    def __init__(self, clicks: Sequence[Click], worded: Sequence[Wording]) -> None:
         self._clicks = clicks
         self._worded = worded
-        self._whole: dict[_Key, list[int]] = {}
-        self._shorter: dict[_Key, list[int]] = {}
-        for index, wording in enumerate(worded):
-            for key in wording.keys:
-                self._whole.setdefault(key, []).append(index)
-            for key in wording.shorter:
-                self._shorter.setdefault(key, []).append(index)
-        self._longest = 2 * max(len(wording.folded) for wording in worded) + 20
-        self._screen = None
-        if len(clicks) <= _MOST_CLICKS_TO_SCREEN:
-            self._screen = AhoCorasick({tell for w in worded for tell in _telltales(lexicon, w) if tell})
+        self._index = Index([wording.pieces for wording in worded])
+        few = len(clicks) <= _MOST_CLICKS_TO_SCREEN
+        self._screen = AhoCorasick(set[str]().union(*map(_telltales, worded))) if few else None
 
-    def _suspects(self, folded: Sequence[str]) -> list[int]:
-        """Splitting a text into words is the slow part, so most are ruled out before it."""
-        rows = [row for row, text in enumerate(folded) if min(len(text), _CHARACTERS) <= self._longest]
+    def _suspects(self, folded: Sequence[str]) -> dict[int, str]:
+        """Splitting a text into words is the slow part, so with few clicks most are ruled out before it."""
+        texts = {row: text[:_CHARACTERS] for row, text in enumerate(folded)}
         if self._screen:
             find = self._screen.find_matches_as_indexes
-            rows = [row for row in rows if find(folded[row][:_CHARACTERS])]
-        return rows
-
-    def _candidates(self, words: Sequence[Word]) -> set[int]:
-        keys, shorter = _keys(words)
-        found = [*map(self._whole.get, keys + shorter), *map(self._shorter.get, keys)]
-        return {index for indexes in filter(None, found) for index in indexes[-_MOST_TO_A_KEY:]}
-
-    def _matches(self, text: str, words: list[Word], candidates: Iterable[int]) -> Iterator[tuple[int, int]]:
-        said = meaning(words)
-        for index in candidates:
-            click = self._worded[index]
-            level = likeness(click.meaning, said)
-            # A question mark is silent, but かわいくない? is praise.
-            turned = level < Likeness.LOOSE and ("?" in text) != ("?" in click.folded)
-            if not turned and respelled(click.folded, click.words, text, words):
-                level = Likeness.RESPELLED
-            if level >= _ENOUGH[self._clicks[index].width]:
-                yield level, index
+            return {row: text for row, text in texts.items() if find(text)}
+        return texts
 
     def closest(self, folded: Sequence[str]) -> Iterator[tuple[int, Click]]:
         """Each row that is like a click, with the click that it is most like or, of those, the latest."""
-        rows = self._suspects(folded)
-        texts = [folded[row][:_CHARACTERS] for row in rows]
-        for row, text, words in zip(rows, texts, self._lexicon.split(texts), strict=True):
-            candidates = self._candidates(words)
-            if candidates and (best := max(self._matches(text, words, candidates), default=None)):
-                yield row, self._clicks[best[1]]
+        suspects = self._suspects(folded)
+        rows, texts = list(suspects), list(suspects.values())
+        pieces = shipped_lexicon().split(texts)
+        for n, pairs in groupby(self._index.candidates(pieces), itemgetter(0)):
+            wording = Wording.of(texts[n], pieces[n])
+            levels = [(self._worded[index].likeness(wording), index) for _, index in pairs]
+            if enough := [found for found in levels if found[0] >= _ENOUGH[self._clicks[found[1]].width]]:
+                yield rows[n], self._clicks[max(enough)[1]]
