@@ -18,6 +18,8 @@ from nicofilter.model.readings import Floats, Readings
 SPACE = "similar.npz"
 _LENGTH_POWER = 0.6
 _LEAST_WEIGHT = 0.5
+_MOST_PIECES = 256
+_SLICE = 500
 _SHRINKAGE = 30
 _LEAST_SHRINKAGE = 1.5
 
@@ -38,6 +40,7 @@ class Bags(NamedTuple):
 
     @classmethod
     def of(cls, texts: Sequence[Sequence[int]], weights: Floats) -> "Bags":
+        texts = [text if len(text) <= _MOST_PIECES else text[:_MOST_PIECES] for text in texts]
         sizes = np.fromiter(map(len, texts), np.int64, len(texts))
         firsts = np.arange(len(texts)) * len(weights)
         keys = firsts.repeat(sizes) + np.fromiter(chain.from_iterable(texts), np.int64, sizes.sum())
@@ -46,7 +49,7 @@ class Bags(NamedTuple):
         keys = keys[np.diff(keys, prepend=-1) > 0]
         pieces, starts = keys % len(weights), keys.searchsorted(firsts)
         mass = np.add.reduceat(weights[pieces] ** 2, starts)
-        return cls(pieces, starts, (mass + _LEAST_WEIGHT) ** -_LENGTH_POWER)
+        return cls(pieces, starts, np.power(mass + _LEAST_WEIGHT, -_LENGTH_POWER, dtype=np.float32))
 
     def pool(self, table: Floats) -> Floats:
         return np.add.reduceat(table.take(self.pieces, 0), self.starts) * self.scales[:, None]
@@ -86,7 +89,8 @@ class Space:
         return np.linalg.eigh(self.covariance)
 
     def places(self, readings: Readings, pieces: Sequence[Sequence[int]]) -> Floats:
-        pooled = Bags.of(pieces, self.weights).pool(self._table)
+        slices = (pieces[start : start + _SLICE] for start in range(0, len(pieces), _SLICE))
+        pooled = np.vstack([Bags.of(texts, self.weights).pool(self._table) for texts in slices])
         return np.hstack([network_features(readings) @ self.projection, pooled]) - self.mean
 
     def separating(self, centres: Floats, counts: Sequence[int]) -> Floats:

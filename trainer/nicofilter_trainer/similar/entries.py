@@ -131,7 +131,7 @@ def _add_variants(entries: dict[str, Entry], listed: Container[str]) -> None:
 
 def _apply_listed(entries: dict[str, Entry], analyser: Analyser) -> dict[str, Word]:
     """Add the listed words that are missing. Returns what the list says of each lemma."""
-    meanings = {}
+    meanings: dict[str, Word] = {}
     for listed in _read_listed():
         spelling = re.sub("[a-z][a-z']*|[0-9]+", r"（\g<0>）", fold([listed.text])[0])
         plain = Word(spelling, analyser.sound(listed.text), form="A" if spelling[-1] == "い" else "")

@@ -68,7 +68,7 @@ def piece_hashes() -> _Hashes:
     judgements[lexicon.concepts[[word.concept in JUDGEMENTS for word in words]]] = True
     return _Hashes(
         _sums(owners, letters.take(code_points("".join(sounds)), mode="clip"), len(words)),
-        lexicon.concepts * 4 + [_RANKS.get(word.role, _OTHER) for word in words],
+        lexicon.concepts << 2 | np.array([_RANKS.get(word.role, _OTHER) for word in words]),
         rng.integers(1 << 48, size=len(words)),
         judgements,
     )

@@ -16,7 +16,7 @@ _MOST_CLICKS = 1000
 _MOST_KINDS = 16
 _MOST_LONE_KINDS = 8
 # Along a kind's direction, about 0.6% of other comments lie this many standard deviations out.
-_THRESHOLD = 3.4
+_THRESHOLD = 3.5
 # How much further out a kind begins, by how many different things were clicked.
 _CAUTION = {1: 1.25, 2: 1.25}
 _WIDE = 0.8

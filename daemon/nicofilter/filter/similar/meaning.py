@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from functools import lru_cache
 from itertools import takewhile, zip_longest
 from typing import NamedTuple
 
+from nicofilter.filter.similar.endings import form_letter, read_ending
 from nicofilter.words import Word
 
 JUDGEMENTS = frozenset(["=良い", "=好き", "=面白い", "=上手", "=可愛い", "=綺麗", "=有能", "=丁寧"])
@@ -14,41 +14,10 @@ COMPLAINTS = frozenset(
     f"{concept}-" for concept in [*JUDGEMENTS, "=うざい", "=むかつく", "=静か", "=気持ちいい"]
 )
 
-# These patterns read a word's ending: its form's letter, then the sounds of the grammar that follows it.
-_ONLY_LOOKS_NEGATIVE = re.compile(
-    r"しかな[いくか]|かもしれ(ない|ん|ません)|なければ|なきゃ|なさ[いー]|じゃ(?:ない|ねえ|ねー)か(?!ら)|(?<=ない)じゃない"
-    r"|(?:(?<=[Aゃぎ])|(?<=では)|(?<=^K))(ない|ね[えー]?)(の|ですか|か)?\?|(?:(?<=ゃ)|(?<=^K))ね$"
-)
-_NEGATIVE = re.compile(
-    r"な(?:い|く|かっ|さ|し)|ません|かいむ|^[ZEK]ん|^Sん(?![なのだじ])|^[SZEK](?:ね|ぬ|ず|へん)|^Nね"
-    r"|(?:^|(?<=[ゃくてでがはもしけらぎ]))ね[えー]|(?<=[てで])ね(?=[えー])|(?<=[らせ])(?:ん|へん)"
-)
-_PROHIBITION = re.compile(r"(?:^[UN]|^Sん|する|すん|[てで]る(?=なよ)|てん(?=なよ))な(?![あーいくかさらのん])")
-_REQUEST = re.compile(
-    r"^E(?![るたなねんばまてずそち]|へん)|^Eばいい|[てで](?:くれ(?![るたてな])|くださ|ほし|ろ)|しろ|せよ|ちまえ|ちゃえ|と[けれ]$|とけ"
-    r"|なさ[いー]|ないで(?![すし])|^[STE]?し?[てで](?:ね|よ)?$(?<!^で)(?<!^でね)(?<!^でよ)|[んのN]じゃ(?:ない|ねえ|ねー)[ぞよ]?$"
-)
-_DESIRE = re.compile(r"(?:^[SE]|し)た[いく]")
-_PASSIVE = re.compile(r"(?:^Z|^Sら|さ)れ[るたて]")
-# K is an adjective as in うざく, and Z is a verb as in 帰ら, which only a negation follows.
-_FORMS = {"Aく": "K"} | {f"S{kana}": "Z" for kana in "かがさたなばまらわ"}
-_SHADES = {
-    "past": re.compile("^[SET].*?(?:た(?![いくら])|(?<=^T)だ)"),
-    "question": re.compile(r"\?"),
-    "seeming": re.compile("そ[うー]"),
-    "being": re.compile("^[がはも]?(?:いる|ある|あっ|いた)"),
-    "unfinished": re.compile("^(?:は|を|に|へ|では|には|の|と|も)$"),
-}
 _PLAIN_OPENING = re.compile(
     r"^(?:で?(?:だから|だけど|だって|でも|だが|じゃあ|けど|なら)|[でねなのに]$|ので$)|(?:って|の?[はがも]|を|で|\?)$"
 )
 _REFUSAL = Word("", "", "negation")
-
-
-class Ending(NamedTuple):
-    negations: int
-    moods: frozenset[str]
-    shades: frozenset[str]
 
 
 class Meaning(NamedTuple):
@@ -69,37 +38,22 @@ class Meaning(NamedTuple):
         return int(not JUDGEMENTS.isdisjoint(self.terms))
 
 
-@lru_cache(4096)
-def _ending(text: str) -> Ending:
-    text = _ONLY_LOOKS_NEGATIVE.sub(lambda found: found[0] if "さ" in found[0] else "", text)
-    prohibited = bool(_PROHIBITION.search(text))
-    negations = len(_NEGATIVE.findall(text.replace("なさい", ""))) + prohibited
-    moods = {
-        "request": prohibited or _REQUEST.search(text),
-        "desire": _DESIRE.search(text),
-        "passive": _PASSIVE.search(text),
-    }
-    shades = frozenset(shade for shade, pattern in _SHADES.items() if pattern.search(text))
-    return Ending(negations, frozenset(mood for mood, found in moods.items() if found), shades)
-
-
 def _phrases(words: Sequence[Word]) -> list[tuple[Word, str]]:
     """Each word that means something, with its ending."""
     heads: list[Word] = []
     endings: list[str] = []
     has_content = any(word.role == "content" for word in words)
     for word, following in zip_longest(words, words[1:]):
-        if word.role == "filler" or (
-            word.role == "booster" and following and (following.sign or following.form == "A")
-        ):
+        boosts = word.role == "booster" and following and (following.sign or following.form == "A")
+        if boosts or word.role == "filler":
             continue
         if word.role == "refusal" and has_content:
             # It stands apart, like "not", since it may come first: やめろよネタバレ.
             heads.append(_REFUSAL)
-            endings.append("E" if word.form == "" else word.form)
+            endings.append(word.form or "E")
         elif word.role != "grammar":
             heads.append(word)
-            endings.append(_FORMS.get(word.form + word.sound[-1:], word.form))
+            endings.append(form_letter(word))
         elif heads:
             endings[-1] += word.sound
     return list(zip(heads, endings, strict=True))
@@ -116,7 +70,7 @@ def meaning(words: Sequence[Word]) -> Meaning:
     negations, moods = 0, frozenset[str]()
     shades = frozenset[str]()
     for word, text in _phrases(words):
-        ending = _ending(text)
+        ending = read_ending(text)
         if word.role == "negation":
             negations += 1 + ending.negations
             moods |= ending.moods
@@ -125,13 +79,12 @@ def meaning(words: Sequence[Word]) -> Meaning:
         term = word.concept
         if not word.sign:
             negations += ending.negations
+            moods |= ending.moods
+        # An antonym takes in its own negation: 面白くない is つまらない.
         elif word.sign * (-1) ** ending.negations < 0:
             term += "-"
         if "より" in text:
             term += "<"
-        # Nobody can be told to be noisy or to be good: うるさい and 黙れ ask for the same.
-        if not word.sign:
-            moods |= ending.moods
         if word.role in ("light", "refusal"):
             light.add(term)
         else:
