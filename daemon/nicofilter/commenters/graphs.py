@@ -17,7 +17,7 @@ _HALF_TRUSTED_EDGES = 4
 _VIDEOS = np.random.default_rng(0).standard_normal((4096, WIDTH), np.float32)
 
 
-def trusted(vectors: Floats, edges: NDArray[np.intp]) -> Floats:
+def trusted(vectors: NDArray[np.floating], edges: NDArray[np.intp]) -> Floats:
     """Unit vectors, shortened for commenters with few edges."""
     lengths = np.linalg.norm(vectors, axis=1).clip(1e-9) * (edges + _HALF_TRUSTED_EDGES) / edges.clip(1)
     return (vectors / lengths[:, None]).astype(np.float32)

@@ -74,9 +74,8 @@ class Toxicity:
 
     def judge(self, batch: Batch, detail: bool) -> Scored:
         """The scores are 1-5 ratings. Without `detail`, they are personal only where that can matter."""
-        toxic, severe, known = (
-            column[batch.rows] for column in (batch.readings.toxic, batch.readings.severe, batch.known)
-        )
+        toxic, severe = batch.readings.toxic[batch.rows], batch.readings.severe[batch.rows]
+        known = batch.known[batch.rows]
         strength = batch.settings.toxicity
         threshold = np.float32(self._model.manifest.thresholds.toxic[strength - 1] if strength else 1)
         hide = toxic > threshold
@@ -85,10 +84,8 @@ class Toxicity:
             asked = np.flatnonzero(known & (near | detail))
             for_rating, for_hiding = self._shifts(batch, asked, toxic[asked], self._network)
             hide[asked] = shifted(toxic[asked], for_hiding) > threshold
-            toxic[asked], severe[asked] = (
-                shifted(toxic[asked], for_rating),
-                shifted(severe[asked], for_rating),
-            )
+            for chances in toxic, severe:
+                chances[asked] = shifted(chances[asked], for_rating)
         return Scored(hide & known, 1 + 2 * (toxic + severe))
 
     def _shifts(self, batch: Batch, asked: Rows, toxic: Floats, network: Reader) -> tuple[Floats, Floats]:

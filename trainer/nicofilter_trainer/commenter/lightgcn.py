@@ -33,7 +33,7 @@ class _Product(torch.autograd.Function):
         return _multiply(matrix, dense)
 
     @staticmethod
-    def backward(context: Any, gradient: Tensor) -> tuple[None, None, Tensor]:  # type: ignore[override]
+    def backward(context: Any, gradient: Tensor) -> tuple[None, None, Tensor]:
         return None, None, _multiply(context.transposed, gradient.contiguous())
 
 

@@ -60,6 +60,7 @@ def plot_commenters(report: Report, title: str, vectors: Floats, groups: np.ndar
     points = PCA(2, random_state=0).fit_transform(vectors)
     with report.plot(title) as axes:
         for group in pd.unique(np.sort(groups)):
-            axes.scatter(*points[groups == group].T, s=12, alpha=0.6, label=str(group).replace("$", r"\$"))
+            x, y = points[groups == group].T
+            axes.scatter(x, y, s=12, alpha=0.6, label=str(group).replace("$", r"\$"))
         axes.set(xlabel="first component", ylabel="second component")
         axes.legend(fontsize="small")

@@ -8,6 +8,7 @@ import msgspec
 import pandas as pd
 
 from nicofilter.errors import NicofilterError
+from nicofilter.formats.records import column_key
 from nicofilter_trainer.corpus.rows import Source
 from nicofilter_trainer.corpus.tables import read_records
 from nicofilter_trainer.recipe import StageSettings
@@ -40,7 +41,7 @@ def read_frame(step: Step, table: Table, shape: type[msgspec.Struct]) -> pd.Data
     fields = shape.__struct_fields__
     if unknown := set(table.columns) - set(fields):
         raise NicofilterError(f"{step.name}: columns has {min(unknown)}; choose from {', '.join(fields)}.")
-    names = [table.columns.get(field, field).strip().lower() for field in fields]
+    names = [column_key(table.columns.get(field, field)) for field in fields]
     bad: list[dict[str, str]] = []
 
     def convert(record: dict[str, Any]) -> tuple[Any, ...] | None:

@@ -75,7 +75,7 @@ def _threshold(step: Step, settings: Settings) -> float:
     return msgspec.json.decode(path.read_bytes(), type=Thresholds).toxic[DEFAULT_STRENGTH - 1]
 
 
-def train_reader(step: Step, pool: Pool, ordinary: Readings, training: Training) -> ReaderNet:
+def _trained(step: Step, pool: Pool, ordinary: Readings, training: Training) -> ReaderNet:
     rng = np.random.default_rng(step.seed)
     simulation = Simulation(pool, ordinary, rng)
     sample = pool.features(pool.any((5000,), rng), pool.any((5000,), rng))
@@ -146,7 +146,7 @@ def run(step: Step, settings: Settings) -> None:
     sample = _random_sample(step, settings)
     ordinary, blank = model.read(sample["folded"].tolist()), model.read([""])
     exposed, tags = Exposed(ordinary, blank, _threshold(step, settings)), sample["tags"].str.get_dummies(" ")
-    net = train_reader(step, pool, ordinary, settings.training)
+    net = _trained(step, pool, ordinary, settings.training)
 
     readers = zip(pool.names, _ten_clicks(pool, blank)[1], strict=True)
     shares = np.concatenate([_shares_of_others(net, exposed, tags, *each) for each in readers])

@@ -70,7 +70,8 @@ class Simulation:
         self.pool = pool
         nuisances = np.flatnonzero(np.isin(pool.names, KINDS))
         self.habits = np.where(rng.random(_COMMENTERS) < _HABITUAL, rng.choice(nuisances, _COMMENTERS), -1)
-        self.counts = (LATEST + 1.0) ** rng.random(_COMMENTERS) // 1 * (rng.random(_COMMENTERS) > 0.15)
+        counts = (LATEST + 1.0) ** rng.random(_COMMENTERS) * (rng.random(_COMMENTERS) > 0.15)
+        self.counts = counts.astype(np.intp)
         shape = _COMMENTERS, LATEST
         lapses = rng.random(shape) < rng.uniform(0.05, 0.5, (_COMMENTERS, 1)) * (self.habits >= 0)[:, None]
         past = np.where(
@@ -137,9 +138,9 @@ class Simulation:
         centres = rng.normal(size=(readers, _COMMUNITIES, graphs.WIDTH)) * rng.uniform(
             0.5, 3, (readers, 1, 1)
         )
-        graph = np.take_along_axis(centres, community[..., None], 1) + rng.normal(size=(*shape, graphs.WIDTH))
+        noisy = np.take_along_axis(centres, community[..., None], 1) + rng.normal(size=(*shape, graphs.WIDTH))
         edges = (300 ** rng.random(shape) * (rng.random(shape) > 0.2)).astype(int).ravel()
-        graph = graphs.trusted(graph.reshape(-1, graphs.WIDTH), edges)
+        graph = graphs.trusted(noisy.reshape(-1, graphs.WIDTH), edges)
         vectors = commenter_vectors(self.traits[who.ravel()], self.counts[who.ravel()], graph).reshape(
             *shape, -1
         )
