@@ -171,7 +171,7 @@ def test_fine_tuning_two_berts_learns_ratings_on_unseen_comments(train, data, ou
 
 
 def test_blocks_become_ratings_with_titles_and_periods(train, data, out):
-    days = ["2021-12-31", "2022-04-14", "2022/04/15", "2022-06-10T08:59:00+09:00", "2022-06-10"]
+    days = ["2021-12-31", "2022-04-14", "2022/4/15 9:05", "2022-06-10T08:59:00+09:00", "2022-06-10"]
     lines = (f"t{row},7,{day},{-500 * row}" for row, day in enumerate(days))
     (data / "c.csv").write_text("\n".join(["text,page,time,score", *lines]), encoding="utf-8")
     (data / "p.jsonl").write_text('{"page": 7, "news": "題"}', encoding="utf-8")

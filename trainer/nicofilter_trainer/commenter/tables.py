@@ -1,5 +1,6 @@
 """Tables of edges and of ratings, read as the corpus stage reads its own."""
 
+import re
 from datetime import UTC, date, datetime
 from functools import lru_cache
 from typing import Any, Literal
@@ -16,6 +17,7 @@ from nicofilter_trainer.step import Step
 
 Name = str | int
 _SHOWN_BAD_ROWS = 20
+_YEAR_FIRST = re.compile(r"\s*\d{4}[-/]")
 
 
 class Table(StageSettings):
@@ -31,8 +33,10 @@ class Table(StageSettings):
 
 
 @lru_cache(10_000)
-def _moment(value: object) -> datetime:
-    moment = datetime.fromisoformat(str(value).strip().replace("/", "-"))
+def _moment(text: str) -> datetime:
+    if not _YEAR_FIRST.match(text):
+        raise ValueError("write the time with its year first, as in 2022-04-01")
+    moment = pd.Timestamp(text).to_pydatetime(warn=False)
     return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment
 
 
