@@ -1,6 +1,7 @@
 """The losses, the batches and the selective scores."""
 
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -11,7 +12,8 @@ from transformers import AutoConfig, AutoModelForMaskedLM
 
 from nicofilter_trainer.network import gamblers_loss
 from nicofilter_trainer.pieces import Pieces
-from nicofilter_trainer.pretrain.objectives import Guesses, guess
+from nicofilter_trainer.pretrain.objectives import Electra, Guesses, MaskedLM, guess
+from nicofilter_trainer.pretrain.start import from_scratch
 from nicofilter_trainer.pretrain.texts import Epoch
 from nicofilter_trainer.topic.selective import Answers
 
@@ -98,3 +100,18 @@ def test_lower_coverage_drops_the_least_confident_answers():
     )
     assert answers.scores(0.75)["accuracy"] == 1
     assert answers.risk_curve()[1].tolist() == [0, 0, 0, 0.25]
+
+
+@pytest.mark.parametrize("objective", [MaskedLM, Electra])
+def test_pretraining_learns_which_pieces_belong_together(objective):
+    torch.manual_seed(0)
+    trained = objective(from_scratch(SimpleNamespace(size=9), "tiny", max_tokens=6, dropout=0), 0.15, None)
+    optimiser = torch.optim.Adam(trained.parameters(), 1e-3)
+    ids = torch.arange(1, 9).repeat(2)[:, None].repeat(1, 6)
+    losses = []
+    for _ in range(100):
+        optimiser.zero_grad()
+        losses.append(trained(ids))
+        losses[-1].backward()
+        optimiser.step()
+    assert sum(losses[-20:]) < sum(losses[:20]) / 2
