@@ -25,6 +25,24 @@ def test_a_japanese_word_matches_mid_sentence_in_any_width_and_kana(reasons):
     assert reasons(*texts, rules=[word("ネタバレ")]) == ["rule", "rule", "rule", None]
 
 
+def test_a_short_word_keeps_its_kana_but_not_its_width_or_spacing(reasons):
+    rules = [word("バカ"), word("カス"), word("あほ")]
+    hits = "バカだ", "ﾊﾞｶ", "バ\u200bカ", "お前は バ　カ だ", "カ  ス", "あほか"
+    misses = "見てばかり", "ほかす", "サバ カレー", "ドアホン"
+    assert reasons(*hits, *misses, rules=rules) == ["rule"] * len(hits) + [None] * len(misses)
+
+
+def test_a_long_word_matches_its_respellings(reasons):
+    texts = "ネ タ バ レやめて", "ね・た・ば・れ", "s p o i l e r", "ネタ、バレた"
+    assert reasons(*texts, rules=[word("ネタバレ"), word("Spoiler")]) == ["rule", "rule", "rule", None]
+
+
+def test_a_word_about_a_run_or_a_gap_needs_that_run_or_gap(reasons):
+    rules = [word("草生えるwwwwww"), word("神 曲 だ よ")]
+    texts = "草生えるｗｗｗｗｗｗｗ", "草生えるwww", "神　曲　だ　よ", "神曲だよ"
+    assert reasons(*texts, rules=rules) == ["rule", None, "rule", None]
+
+
 def test_a_word_is_literal(reasons):
     assert reasons("a.c", "abc", rules=[word("A.C")]) == ["rule", None]
 
@@ -166,11 +184,13 @@ letters = st.text("あアｱaAＡ死 \0\u200b", max_size=6)
 
 
 @given(st.lists(letters, min_size=1, max_size=4), st.lists(letters, max_size=8))
-def test_word_rules_agree_with_a_plain_substring_search(reasons, words, texts):
-    folded = fold_letters(words)
-    assume(all(each.strip() for each in folded))
-    expected = ["rule" if any(each in text for each in folded) else None for text in fold_letters(texts)]
-    assert reasons(*texts, rules=list(map(word, words))) == expected
+def test_a_word_hides_where_it_is_written_and_only_where_its_letters_are(reasons, words, texts):
+    assume(all(each.strip() for each in fold_letters(words)))
+    needles = ["".join(each.split()) for each in fold_letters(words)]
+    found = reasons(*texts, rules=list(map(word, words)))
+    for text, folded, reason in zip(texts, fold_letters(texts), found, strict=True):
+        assert reason or not any(each in text for each in words)
+        assert not reason or any(each in "".join(folded.split()) for each in needles)
 
 
 @given(st.text(r"ab.*+?|()[]{}^$\,19-PpQE<>:=!死", max_size=10))

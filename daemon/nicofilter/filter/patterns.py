@@ -1,14 +1,12 @@
-"""Checks rules' patterns, and matches many of them at once in time linear in the text."""
+"""Checks rules' patterns, and matches many regexes at once in time linear in the text."""
 
 import time
 from collections.abc import Iterator, Sequence
 
 import re2
-from ahocorasick_rs import AhoCorasick, Implementation
 
 from nicofilter import limits
 from nicofilter.errors import NicofilterError
-from nicofilter.filter.batch import in_slices
 from nicofilter.profile import Rule
 from nicofilter.text import fold_letters
 
@@ -47,23 +45,6 @@ def check(rule: Rule) -> None:
         rule.pattern[0] == "-" and rule.pattern[1:].isdecimal() and int(rule.pattern)
     ):
         raise NicofilterError("The pattern of a score rule is a negative whole number, such as -4800.")
-
-
-class Words:
-    """Substrings, in any width, letter case and kana. It takes words that `fold_letters` has folded."""
-
-    def __init__(self, words: Sequence[str]) -> None:
-        self._words = words
-        self._automaton = AhoCorasick(words, implementation=Implementation.ContiguousNFA)
-
-    def matches(self, texts: Sequence[str]) -> Matches:
-        find = self._automaton.find_matches_as_indexes
-        return [
-            (self._words[word], row)
-            for row, text in enumerate(in_slices(fold_letters, texts))
-            if (found := find(text, True))
-            for word in {word for word, _, _ in found}
-        ]
 
 
 def _sets(patterns: Sequence[str]) -> Iterator[tuple[Sequence[str], re2.Set]]:

@@ -9,7 +9,8 @@ import numpy as np
 from nicofilter.core import Page
 from nicofilter.filter.batch import NO_CAUSE, Batch, Causes, Mask, Rows, distinct
 from nicofilter.filter.memory import PageMemory, forget_oldest
-from nicofilter.filter.patterns import Regexes, Words
+from nicofilter.filter.patterns import Regexes
+from nicofilter.filter.words import Words
 from nicofilter.profile import Rule
 from nicofilter.text import fold_letters
 
@@ -71,7 +72,7 @@ class Rules:
             [rule for rule in rules if rule.kind == kind and rule.enabled]
             for kind in ("word", "regex", "author", "command", "score")
         )
-        self._words = _grouped(words, fold_letters([rule.pattern for rule in words]))
+        self._words = _grouped(words, [rule.pattern for rule in words])
         self._regexes = _grouped(regexes, [rule.pattern for rule in regexes])
         self._authors = _grouped(authors, [rule.pattern.strip() for rule in authors])
         self._commands = _grouped(commands, [frozenset(rule.pattern.lower().split()) for rule in commands])
@@ -82,7 +83,7 @@ class Rules:
     def _matches(self, batch: Batch) -> Iterator[tuple[Mapping[Any, list[Rule]], Found, Rows]]:
         """For each kind of rule in use: its groups, their matches, and the rows that spread those."""
         if self._words:
-            yield self._words, self._word_search.matches(batch.texts), batch.text_rows
+            yield self._words, self._word_search.matches(batch), batch.text_rows
         if self._regexes:
             yield self._regexes, self._regex_search.matches(batch.texts), batch.text_rows
         if self._authors:
