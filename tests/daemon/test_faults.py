@@ -22,6 +22,7 @@ from nicofilter.profile import Click, Rule
 from nicofilter.running import running_port
 from nicofilter.server import app
 from nicofilter.store import Store
+from nicofilter.store.clients import digest
 from nicofilter.store.migrations import FORMAT
 from nicofilter.store.rescue import rescue_if_damaged
 
@@ -132,6 +133,8 @@ def spoil_a_page(content):
     ("spoil", "least_rescued"),
     [
         (spoil_a_page, 250),
+        (lambda content: content.replace("その150".encode(), b"\xff" * 9), 299),
+        (lambda content: content[:-8192], 200),
         (lambda content: b"", 0),
         (lambda content: b"?" * 5000, 0),
         (lambda c: c[:9000], 0),
@@ -152,6 +155,17 @@ def test_a_damaged_database_is_set_aside_and_what_can_be_read_is_rescued(home, s
     assert aside.read_bytes() == damaged
     with Store(home) as store:
         assert least_rescued <= store.clicks.count() < 300
+
+
+def test_rules_settings_follows_and_pairings_are_rescued_too(home):
+    with Store(home) as store:
+        backup.restore(store, (FIXTURES / "export-1.json").read_text("utf-8"))
+        token = store.clients.add("Chrome")
+        store.db.run("DROP TABLE personal")
+    assert "set aside" in rescue_if_damaged(home)
+    with Store(home) as store:
+        assert_holds_the_fixtures_profile(store)
+        assert digest(token) in store.clients.by_digest()
 
 
 def test_serve_reports_damage_and_carries_on(stopped_daemon, home):

@@ -14,6 +14,8 @@ from nicofilter.home import DATABASE, private_folder
 from nicofilter.store.migrations import FORMAT, migrate
 
 _WAIT_FOR_OTHER_WRITERS_S = 30
+# These come as the same class as a full disk. The rest of the first quotes the viewer's own text.
+_SIGNS_OF_DAMAGE = ("Could not decode to UTF-8", "no such table", "no such column")
 
 
 class DamagedError(StorageError):
@@ -30,13 +32,15 @@ def explained(path: Path) -> Iterator[None]:
     try:
         yield
     except (sqlite3.OperationalError, OSError) as error:
+        if cause := next(filter(str(error).startswith, _SIGNS_OF_DAMAGE), None):
+            raise DamagedError(path, cause) from error
         raise StorageError(
             f"Could not use {path} ({error}). "
             "Check that the disk has room and that the folder is writable, or set NICOFILTER_HOME."
         ) from error
     except (sqlite3.ProgrammingError, sqlite3.IntegrityError):
         raise
-    except (sqlite3.DatabaseError, msgspec.DecodeError) as error:
+    except (sqlite3.DatabaseError, msgspec.DecodeError, UnicodeDecodeError) as error:
         raise DamagedError(path, error) from error
 
 

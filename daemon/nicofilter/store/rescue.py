@@ -15,12 +15,20 @@ from nicofilter.profile import Click, Rule, Settings
 from nicofilter.store.database import DamagedError, explained
 from nicofilter.store.store import Store
 
+_EDGE = ("site", "account", "followed")
 
-def _rows(path: Path, query: str) -> Iterator[Any]:
+
+def _rows(path: Path, query: str, key: tuple[str, ...] = ("id",)) -> Iterator[Any]:
     """The rows on either side of the damage. Some come twice."""
-    for order in "ASC", "DESC":
-        with suppress(sqlite3.Error), closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db:
-            yield from db.execute(f"{query} ORDER BY id {order}")
+    for direction in "ASC", "DESC":
+        with (
+            suppress(sqlite3.Error, UnicodeDecodeError),
+            closing(sqlite3.connect(f"{path.as_uri()}?mode=ro", uri=True)) as db,
+        ):
+            # SQLite then reads a file that was cut short, or whose schema is partly lost.
+            db.execute("PRAGMA writable_schema = ON")
+            db.text_factory = lambda text: text.decode(errors="replace")
+            yield from db.execute(f"{query} ORDER BY {', '.join(f'{name} {direction}' for name in key)}")
 
 
 def _bodies(path: Path, table: str, kind: type) -> list[Any]:
@@ -45,6 +53,8 @@ def rescue_if_damaged(folder: Path) -> str | None:
         with Store(folder) as store:
             store.db.check()
             store.profile()
+            store.revisions()
+            store.clients.by_digest()
         return None
     except DamagedError as error:
         with explained(folder):
@@ -55,6 +65,10 @@ def rescue_if_damaged(folder: Path) -> str | None:
         rules = store.rules.merge(_bodies(old, "rules", Rule))
         for settings in _bodies(old, "settings", Settings):
             store.save_settings(settings)
+        store.db.run_many(
+            "INSERT OR IGNORE INTO follows VALUES (?, ?, ?, NULL)",
+            _rows(old, f"SELECT {', '.join(_EDGE)} FROM follows WHERE expires IS NULL", _EDGE),
+        )
         store.db.run_many(
             "INSERT OR IGNORE INTO clients (name, digest, created) VALUES (?, ?, ?)",
             _rows(old, "SELECT name, digest, created FROM clients"),
