@@ -19,7 +19,7 @@ class Page(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 class Comment(msgspec.Struct, omit_defaults=True, gc=False):
-    id: str
+    id: str | int
     text: str
     author: str | None = None
     at_ms: int | None = None
@@ -33,7 +33,7 @@ class Comment(msgspec.Struct, omit_defaults=True, gc=False):
 
 
 class Verdict(msgspec.Struct, omit_defaults=True, gc=False):
-    id: str
+    id: str | int
     hide: bool
     reason: Reason | None
     cause: int | None = None

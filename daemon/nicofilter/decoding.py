@@ -22,6 +22,14 @@ def _decode(text: str | bytes, kind: Any) -> Any:
         return msgspec.json.decode(mended, type=kind, strict=False)
 
 
+def shaped(value: Any, kind: Any, what: str) -> Any:
+    """Convert JSON that is already decoded to the type `kind`."""
+    try:
+        return msgspec.convert(value, kind, strict=False)
+    except msgspec.ValidationError as error:
+        raise NicofilterError(f"Not {what}: {error}.") from error
+
+
 def decode_json(text: str | bytes, kind: Any, what: str) -> Any:
     """Decode `text` as the type `kind`. Half an emoji, which sites make by cutting text, becomes U+FFFD."""
     try:

@@ -40,12 +40,39 @@ def test_odd_comments_do_not_fail_their_batch(tab):
     assert tab.hidden() == {}
 
 
+def test_an_optional_field_that_is_null_or_odd_does_not_fail_its_batch(tab):
+    tab.ask("save_rule", rule={"kind": "author", "pattern": "12", "videos": ["9"], "tags": ["歌"]})
+    page = {"site": "niconico", "id": 9, "title": None, "genre": {"key": "anime"}, "tags": [None, "歌"]}
+    nulls = dict.fromkeys(["at_ms", "commands", "fork", "score", "likes", "mine", "by_uploader"])
+    comments = [
+        {"id": "a", "text": "草", "author": "12"} | nulls,
+        {"id": "b", "text": "草", "author": 12, "at_ms": 1.5, "commands": [184], "likes": "many"},
+        {"id": "c", "text": "草", "author": 12, "mine": True, "score": []},
+    ]
+    verdicts = tab.ask("classify", page=page, comments=comments, detail=None)["verdicts"]
+    assert [verdict["id"] for verdict in verdicts] == ["a", "b"]
+    click = {"action": "hide_similar", "comment": comments[1], "width": None}
+    previewed = tab.ask("preview", page=page, comments=comments, click=click)["verdicts"]
+    assert [verdict["reason"] for verdict in previewed] == ["similar", "similar"]
+    assert tab.ask("feedback", page=page, **click)["type"] == "ack"
+    assert tab.ask("classify", page=page, comments=[], private="maybe")["code"] == "bad_request"
+
+
+def test_a_numeric_id_comes_back_as_a_number(tab):
+    tab.ask("settings", set={"thin_floods": True, "save_threads": True})
+    comments = [{"id": id_, "text": "草", "at_ms": 0} for id_ in (0, "1", 2, 3, "4", 5 * 10**18)]
+    verdicts = tab.ask("classify", page=PAGE, comments=comments)["verdicts"]
+    assert [verdict["id"] for verdict in verdicts] == [3, "4", 5 * 10**18]
+    assert [hide["comment"]["id"] for hide in tab.ask("log")["hides"]] == [5 * 10**18, "4", 3]
+
+
 @pytest.mark.parametrize(
     "frame", ["", "{", "[]", "null", '{"type":"dance"}', "[" * 100_000, b"\xff"], ids=range(7)
 )
 def test_a_malformed_frame_gets_an_error_and_the_socket_lives_on(tab, frame):
     tab.socket.send(frame)
-    assert tab.receive(type="error")["code"] == "bad_request"
+    error = tab.receive(type="error")
+    assert (error["id"], error["code"]) == (None, "bad_request")
     assert tab.ask("ping")["type"] == "pong"
 
 
@@ -58,6 +85,7 @@ def test_an_error_repeats_the_id_and_names_the_field(tab):
 def test_input_past_a_limit_is_refused(tab):
     many = [{"id": "", "text": ""}] * (limits.COMMENTS + 1)
     assert tab.ask("classify", page=PAGE, comments=many)["code"] == "too_large"
+    assert tab.ask("classify", page=PAGE, comments=many, detail=None)["code"] == "too_large"
     assert tab.ask("classify", page=PAGE | {"tags": ["a"] * 201}, comments=[])["code"] == "too_large"
     assert tab.click("あ" * (limits.TEXT_CHARACTERS + 1))["code"] == "too_large"
     assert tab.ask("clicks")["clicks"] == []

@@ -40,7 +40,7 @@ class Decisions:
         """Keep all of them if any was spared or none was hidden. Otherwise hide them all."""
         hidden = [layer for layer in layers if self.hidden[layer]]
         if hidden and (self.open | self.hidden)[layers].all():
-            first = min(hidden, key=lambda layer: self._batch.comments[layer].id)
+            first = min(hidden, key=lambda layer: str(self._batch.comments[layer].id))
             outcome = True, self._reasons[first], self._causes[first]
         else:
             outcome = False, None, NO_CAUSE

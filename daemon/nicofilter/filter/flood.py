@@ -15,7 +15,7 @@ _WHOLE_THREAD = 200
 _DECORATION = re.compile(r"[^\w\n]+|[ーっ]+")
 _REPEATED = re.compile(r"(.)(?=\1)")
 
-_Shown = dict[int, tuple[str, ...]]
+_Shown = dict[int, tuple[str | int, ...]]
 
 
 def _gists(folded: Sequence[str]) -> list[str]:
@@ -51,7 +51,7 @@ def judge(batch: Batch, showing: Mask, memory: PageMemory) -> Mask:
         showing = showing & (np.bincount(rows)[rows] > 1)
     comments, indexes = batch.comments, np.flatnonzero(showing)
     queue = sorted(
-        (comments[index].at_ms or 0, comments[index].id, index, row)
+        (comments[index].at_ms or 0, str(comments[index].id), index, row)
         for index, row in zip(indexes.tolist(), rows[indexes].tolist(), strict=True)
     )
     # Without a time, a window would never close: such comments are compared within their request only.

@@ -14,7 +14,7 @@ class PageMemory:
 
     caught: dict[str, int] = field(default_factory=dict)
     """The id of the rule that each author's comment matched."""
-    shown: dict[int, tuple[str, ...]] = field(default_factory=dict)
+    shown: dict[int, tuple[str | int, ...]] = field(default_factory=dict)
     """The ids of the comments that fill each flood window."""
     lock: Lock = field(default_factory=Lock)
 

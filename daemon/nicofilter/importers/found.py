@@ -1,29 +1,22 @@
 """What an importer found: the rules that carry over, and the entries that don't."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
 from nicofilter import limits
+from nicofilter.decoding import shaped
 from nicofilter.errors import NicofilterError
 from nicofilter.filter.patterns import check
 from nicofilter.importers.javascript import to_re2
 from nicofilter.profile import Rule, RuleKind
 
-Shape = TypeVar("Shape")
 _SHOWN_CHARACTERS = 200
 
 
 class Skipped(msgspec.Struct):
     entry: str
     why: str
-
-
-def shaped(value: Any, shape: type[Shape], what: str) -> Shape:
-    try:
-        return msgspec.convert(value, shape, strict=False)
-    except msgspec.ValidationError as error:
-        raise NicofilterError(f"Not {what}: {error}.") from error
 
 
 class Found:

@@ -11,7 +11,8 @@ from typing import Any
 import msgspec
 
 from nicofilter import limits
-from nicofilter.importers.found import Found, shaped
+from nicofilter.decoding import shaped
+from nicofilter.importers.found import Found
 from nicofilter.profile import RuleKind
 
 _KINDS: dict[str, RuleKind] = {

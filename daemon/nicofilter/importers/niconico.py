@@ -4,7 +4,8 @@ from typing import Any
 
 import msgspec
 
-from nicofilter.importers.found import Found, shaped
+from nicofilter.decoding import shaped
+from nicofilter.importers.found import Found
 from nicofilter.profile import RuleKind
 
 _PATH = ("data", "response", "$watchV4", "data", "comment", "ng", "viewer", "items")

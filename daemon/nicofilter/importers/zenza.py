@@ -4,7 +4,8 @@ from typing import Any
 
 import msgspec
 
-from nicofilter.importers.found import Found, shaped
+from nicofilter.decoding import shaped
+from nicofilter.importers.found import Found
 
 _SHARED_NG = {"LOW": -10000, "MID": -5000, "HIGH": -1000, "MAX": -1}
 

@@ -1,5 +1,6 @@
 """The requests of the protocol."""
 
+from collections.abc import Sized
 from typing import Annotated, Any
 
 import msgspec
@@ -7,13 +8,15 @@ from msgspec import Meta, Struct
 
 from nicofilter import limits
 from nicofilter.core import Comment, Page
-from nicofilter.decoding import decode_json
-from nicofilter.errors import NicofilterError
+from nicofilter.decoding import decode_json, shaped
+from nicofilter.errors import NicofilterError, TooLargeError
 from nicofilter.profile import Action, Id, Name, Rule, Scope, Width
+from nicofilter.server.lenient import mended
 
 PROTOCOL = 1
 RequestId = int | float | str | None
 Reply = dict[str, Any]
+_WHAT = "a valid request"
 
 
 class Refusal(NicofilterError):
@@ -53,6 +56,10 @@ def _check_page(page: Page) -> None:
     limits.at_most(limits.TEXT_CHARACTERS, len(page.title or ""), "characters in a title")
 
 
+def _check_count(comments: Sized) -> None:
+    limits.at_most(limits.COMMENTS, len(comments), "comments in a request")
+
+
 class Judging(Request):
     page: Page
     comments: list[Comment]
@@ -60,7 +67,7 @@ class Judging(Request):
 
     def __post_init__(self) -> None:
         _check_page(self.page)
-        limits.at_most(limits.COMMENTS, len(self.comments), "comments in a request")
+        _check_count(self.comments)
 
 
 class Classify(Judging, tag="classify"):
@@ -179,8 +186,19 @@ class _Envelope(Struct):
     id: RequestId = None
 
 
+class _Comments(Struct):
+    comments: list[msgspec.Raw] | None = None
+
+
 def decode(frame: bytes) -> Request:
-    return decode_json(frame, AnyRequest, "a valid request")
+    """Mending is many times slower than decoding, so it waits for a frame that needs it."""
+    try:
+        return decode_json(frame, AnyRequest, _WHAT)
+    except TooLargeError:
+        raise
+    except NicofilterError:
+        _check_count(decode_json(frame, _Comments, _WHAT).comments or ())
+        return shaped(mended(decode_json(frame, dict[str, Any], _WHAT)), AnyRequest, _WHAT)
 
 
 def request_id(frame: bytes) -> RequestId:
@@ -192,4 +210,5 @@ def request_id(frame: bytes) -> RequestId:
 
 
 def encode(reply: Reply, id_: RequestId = None) -> bytes:
-    return msgspec.json.encode(reply if id_ is None else {"id": id_} | reply)
+    """An error always has an `id`, so that a client can look it up without asking whether it is there."""
+    return msgspec.json.encode(reply if id_ is None and reply["type"] != "error" else {"id": id_} | reply)

@@ -14,7 +14,7 @@ from nicofilter.store.entries import fingerprint
 class Row(msgspec.Struct):
     """One line of a saved thread."""
 
-    id: str
+    id: str | int
     text: str
     genre: str | None
     video: str
