@@ -1,11 +1,9 @@
 """The checks of `nicofilter doctor`. Each says how things are or raises with the mend; none repairs."""
 
-import http.client
 import os
 import shutil
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import closing
 from pathlib import Path
 from typing import Literal, NamedTuple
 
@@ -17,7 +15,7 @@ from nicofilter.home import DAMAGED, DATABASE
 from nicofilter.model.bundle import DEFAULT_BUNDLE, Model
 from nicofilter.model.devices import choose_device
 from nicofilter.model.manifest import WEIGHTS
-from nicofilter.running import HOST, running_port
+from nicofilter.running import HOST, knock, running_port
 from nicofilter.store import Store
 
 _PATIENCE_S = 10
@@ -58,10 +56,8 @@ class Checkup:
             log = f" It should start at login: see {self._folder / LOG}." if at_login else ""
             raise NicofilterError(f"Not running.{log} Run {start}.")
         try:
-            with closing(http.client.HTTPConnection(HOST, port, _PATIENCE_S)) as daemon:
-                daemon.request("GET", "/ws")
-                daemon.getresponse()
-        except (OSError, http.client.HTTPException) as error:
+            knock(port, _PATIENCE_S)
+        except OSError as error:
             raise NicofilterError(
                 f"Not answering on port {port} ({error}). Stop it, and run {start}."
             ) from error

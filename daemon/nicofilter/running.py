@@ -49,12 +49,18 @@ def announce(folder: Path, port: int) -> None:
     write_private(folder / _PORT_FILE, str(port).encode())
 
 
+def knock(port: int, patience_s: float) -> None:
+    """Raises OSError if no HTTP server answers."""
+    try:
+        with closing(http.client.HTTPConnection(HOST, port, patience_s)) as daemon:
+            daemon.request("GET", "/ws")
+            daemon.getresponse()
+    except http.client.HTTPException as error:
+        raise ConnectionError(error) from error
+
+
 def wake_daemon(folder: Path) -> None:
     """Any request makes the daemon look for changes, so it never has to poll."""
     if port := running_port(folder):
-        with (
-            suppress(OSError, http.client.HTTPException),
-            closing(http.client.HTTPConnection(HOST, port, 2)) as daemon,
-        ):
-            daemon.request("GET", "/ws")
-            daemon.getresponse()
+        with suppress(OSError):
+            knock(port, 2)

@@ -1,8 +1,10 @@
 import json
+import os
 import re
 import subprocess
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import click
 import pytest
@@ -40,6 +42,20 @@ def test_help_loads_nothing_heavy():
         "assert not {'numpy', 'aiohttp', 'msgspec', 'rich', 'nicofilter_trainer'} & set(sys.modules)"
     )
     assert "serve" in subprocess.check_output([sys.executable, "-c", script], text=True)
+
+
+def test_making_a_database_loads_no_pandas():
+    script = "import sys; from nicofilter.store import Store; Store(); assert 'pandas' not in sys.modules"
+    assert subprocess.run([sys.executable, "-c", script]).returncode == 0
+
+
+def test_on_windows_a_pattern_is_not_expanded_to_file_names(store, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "w.txt").touch()
+    monkeypatch.setattr(click.core, "os", SimpleNamespace(**vars(os) | {"name": "nt"}))
+    monkeypatch.setattr(sys, "argv", ["nicofilter", "rules", "add", "regex", "w.*"])
+    main(standalone_mode=False)
+    assert [rule.pattern for rule in store.rules.all()] == ["w.*"]
 
 
 def test_train_without_its_extra_says_how_to_get_it(cli, monkeypatch):
@@ -134,6 +150,8 @@ def test_export_never_overwrites_and_erase_asks_first(cli, store, tmp_path):
     cli("hide-similar", "イラネ")
     cli("export", tmp_path / "mine.json")
     assert "--force" in cli("export", tmp_path / "mine.json", ok=False).stderr
+    cli("export", store.db.path, "--force", ok=False)
+    assert json.loads(cli("export").stdout) == json.loads((tmp_path / "mine.json").read_bytes())
     cli("erase", input="n\n", ok=False)
     assert store.clicks.count() == 1
     cli("erase", "--yes")

@@ -28,6 +28,14 @@ def test_json_has_a_detailed_verdict_for_each_comment_in_order(verdicts):
     assert all({"toxicity", "off_topic", "abstain", "genres"} <= v.keys() for v in found)
 
 
+def test_json_gives_each_id_back_as_it_came_on_one_line_for_any_reader(cli):
+    rows = [{"id": 0, "text": "一\u2028二\x85三\x9b"}, {"id": "007", "text": "草", "likes": None}]
+    printed = cli("filter", "-", "--json", input="\n".join(map(json.dumps, rows))).stdout
+    found = map(json.loads, printed.splitlines())
+    assert [(v["id"], v["text"]) for v in found] == [(row["id"], row["text"]) for row in rows]
+    assert "\x9b" not in printed
+
+
 def test_the_uploader_the_viewer_and_unknown_forks_are_spared(verdicts):
     bad = {"body": "禁句"}
     content = response(owner=[bad], main=[bad, bad | {"isMyPost": True}], future=[bad])

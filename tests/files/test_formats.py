@@ -55,7 +55,7 @@ def test_a_filtered_file_is_the_file_that_never_had_those_comments(name, entries
     read = read_comments(write([text for text, _ in entries]), name)
     assert [comment.text for comment in read.comments] == [text for text, _ in entries]
     hidden = {position for position, (_, hide) in enumerate(entries) if hide}
-    written, expected = read.without(hidden), write([text for text, hide in entries if not hide])
+    written, expected = read.without(hidden).decode(), write([text for text, hide in entries if not hide])
     if write is nvcomment:
         threads = json.loads(written)["data"]["threads"]
         assert [c for t in threads for c in t["comments"]] == [
@@ -78,7 +78,7 @@ def test_a_pipe_or_a_txt_suffix_hides_no_format(name, texts):
 def test_plain_text_may_start_like_anything(first):
     read = read_comments(f"{first}\r\n\r\n　次\u2028の\x0b行", "a.txt")
     assert [comment.text for comment in read.comments] == [first, "　次\u2028の\x0b行"]
-    assert read.without({0}) == "\r\n　次\u2028の\x0b行"
+    assert read.without({0}).decode() == "\r\n　次\u2028の\x0b行"
 
 
 FULL = Comment("7", "草", "u", 1500, ("184", "red"), "easy", -1000, 3)
@@ -99,7 +99,7 @@ FULL = Comment("7", "草", "u", 1500, ("184", "red"), "easy", -1000, 3)
         ),
         (
             "a.jsonl",
-            '{"id":7,"Text":"草","author":"u","at_ms":1500.0,"commands":["184","red"],"fork":"easy",'
+            '{"id":"7","Text":"草","author":"u","at_ms":1500.0,"commands":["184","red"],"fork":"easy",'
             '"score":-1000,"likes":3,"mine":null}',
         ),
         (
@@ -121,7 +121,7 @@ def test_bilibili_gives_time_and_sender_and_spares_scripts_and_subtitles():
     assert read.page.site == "bilibili"
     assert read.comments[0] == Comment("99", "好      A", "ab12", 1250)
     assert [comment.by_uploader for comment in read.comments] == [False, True, True]
-    assert read.without({1, 2}).endswith("好\x08&#27;&#x41;</d></i>")
+    assert read.without({1, 2}).decode().endswith("好\x08&#27;&#x41;</d></i>")
 
 
 def test_half_an_emoji_anywhere_in_json_harms_nothing():
@@ -136,7 +136,7 @@ def test_an_info_json_names_its_video_and_its_uploaders_comments():
     read = read_comments(json.dumps(video | {"comments": comments}), "a.info.json")
     assert (read.page.site, read.page.title, read.page.genre) == ("youtube", "題", "Gaming")
     assert read.comments == [Comment("c", "草", "UC2", by_uploader=True)]
-    assert json.loads(read.without({0})) == video | {"comments": []}
+    assert json.loads(read.without({0}).decode()) == video | {"comments": []}
 
 
 @pytest.mark.parametrize(
@@ -149,7 +149,7 @@ def test_an_info_json_names_its_video_and_its_uploaders_comments():
 )
 def test_what_cannot_be_read_is_reported_and_left_in_place(name, content, left):
     read = read_comments(content, name)
-    assert (len(read.comments), len(read.problems), read.without({0})) == (1, 3, left)
+    assert (len(read.comments), len(read.problems), read.without({0}).decode()) == (1, 3, left)
 
 
 @pytest.mark.parametrize(
@@ -206,7 +206,7 @@ def test_a_mangled_file_is_read_or_refused_and_what_is_written_reads_again(name,
         read = read_comments(content, name, format_)
     except NicofilterError:
         return
-    assert read.without(set()) == content
+    assert read.without(set()).decode() == content
     if len(read.comments) > 1 and not read.problems:
-        again = read_comments(read.without({0}), name, format_)
+        again = read_comments(read.without({0}).decode(), name, format_)
         assert [c.text for c in again.comments] == [c.text for c in read.comments[1:]]

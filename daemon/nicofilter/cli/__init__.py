@@ -14,6 +14,10 @@ from nicofilter.errors import NicofilterError
 
 
 class _Main(click.Group):
+    def main(self, *arguments: Any, **options: Any) -> Any:
+        """On Windows click would expand `*`, `?` and `%NAME%`, in regexes and comments too."""
+        return super().main(*arguments, **options, windows_expand_args=False)
+
     def invoke(self, ctx: click.Context) -> Any:
         try:
             return super().invoke(ctx)

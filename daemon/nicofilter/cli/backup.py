@@ -4,28 +4,23 @@ from pathlib import Path
 
 import click
 
-from nicofilter.cli.shared import INPUT_FILE, changing, encoding_option, read_text
-from nicofilter.errors import NicofilterError
+from nicofilter.cli.shared import INPUT_FILE, changing, encoding_option
+from nicofilter.cli.streams import PIPE, check_output, read_text, write_output
 
 
 @click.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path), required=False)
+@click.argument("file", type=click.Path(dir_okay=False, allow_dash=True, path_type=Path), default="-")
 @click.option("--force", is_flag=True, help="Replace FILE if it exists.")
-def export(file: Path | None, force: bool) -> None:
+def export(file: Path, force: bool) -> None:
     """Write what you taught to FILE, or print it."""
     from nicofilter import backup
-    from nicofilter.home import write_private
     from nicofilter.store import Store
 
-    if file and file.exists() and not (force and file.is_file()):
-        raise NicofilterError(f"{file} exists. Choose another name, or pass --force to replace a file.")
     with Store() as store:
-        content = backup.export(store).encode()
-    if file:
-        write_private(file.resolve(), content)
+        check_output(file, force, store.db.path)
+        write_output(file, backup.export(store).encode())
+    if file != PIPE:
         click.echo(f"Exported to {file}.")
-    else:
-        click.echo(content, nl=False)
 
 
 @click.command()

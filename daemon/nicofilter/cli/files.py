@@ -13,12 +13,13 @@ from nicofilter.cli.shared import (
     SITE,
     TEXT,
     encoding_option,
+    json_line,
     json_option,
     model_option,
     print_table,
     printable,
 )
-from nicofilter.cli.streams import PIPE, check_output, read_source, write_output
+from nicofilter.cli.streams import PIPE, Source, check_output, read_source, write_output
 
 if TYPE_CHECKING:
     from nicofilter.core import Page, Verdict
@@ -32,6 +33,18 @@ _MOST_ROWS = 200
 
 def _warn(message: str) -> None:
     click.echo(printable(message), err=True)
+
+
+def _read(file: Path, encoding: str, format_: str | None) -> tuple["Document", Source]:
+    from nicofilter.formats import read_comments
+
+    text, source = read_source(file, encoding)
+    document = read_comments(text, source.name, format_)
+    for problem in document.problems[:_MOST_PROBLEMS]:
+        _warn(f"{source.name}: {problem}.")
+    if document.problems:
+        _warn(f"Entries or values that were not read, and stay as they are: {len(document.problems):,}.")
+    return document, source
 
 
 def _page(document: "Document", file: Path, given: dict[str, Any]) -> "Page":
@@ -63,6 +76,12 @@ def _viewers_filter(bundle: Path | None, site: str) -> "Filter":
     if not profile.settings.on(site).enabled:
         _warn(f"Filtering is switched off on {site}, so nothing is hidden. See `nicofilter settings`.")
     return Filter(model, profile, commenters)
+
+
+def _with_text(verdict: "Verdict", text: str) -> bytes:
+    import msgspec
+
+    return json_line({"id": verdict.id, "text": text, **msgspec.to_builtins(verdict)})
 
 
 def _time(at_ms: int | None) -> str:
@@ -124,35 +143,25 @@ def filter_file(
     It reads nvcomment JSON, yt-dlp's JSON, Niconico and Bilibili XML, JSON Lines, CSV with a `text` column,
     and plain text with a comment a line.
     """
-    import msgspec
-
     from nicofilter.cli.parts import judge_in_parts
-    from nicofilter.formats import read_comments
 
     if output == PIPE and as_json:
         raise click.UsageError("--json and `-o -` can't share standard output.")
     if output:
-        check_output(output, file, force)
-    source = read_source(file, encoding)
-    document = read_comments(source.text, source.name, format_)
-    for problem in document.problems[:_MOST_PROBLEMS]:
-        _warn(f"{source.name}: {problem}.")
-    if document.problems:
-        _warn(f"Entries or values that were not read, and stay as they are: {len(document.problems):,}.")
-
+        check_output(output, force, file)
+    document, source = _read(file, encoding, format_)
     page, comments = _page(document, file, about), document.comments
-    hidden, lines = {}, [b""] * len(comments)
+    hidden, encoded = {}, [b""] * len(comments)
     for position, verdict in judge_in_parts(_viewers_filter(model, page.site), page, comments, as_json):
         if verdict.hide:
             hidden[position] = verdict
         if as_json:
-            line = {"id": verdict.id, "text": comments[position].text, **msgspec.to_builtins(verdict)}
-            lines[position] = msgspec.json.encode(line) + b"\n"
+            encoded[position] = _with_text(verdict, comments[position].text)
 
     if output:
-        write_output(output, source.encode(document.without(hidden.keys())))
+        write_output(output, source.saved_alike(document.without(hidden.keys())))
     if as_json:
-        sys.stdout.buffer.writelines(lines)
+        sys.stdout.buffer.writelines(encoded)
         return
     with redirect_stdout(sys.stderr) if output == PIPE else nullcontext():
         _summarise(document, hidden)

@@ -4,7 +4,8 @@ from pathlib import Path
 
 import click
 
-from nicofilter.cli.shared import INPUT_FILE, SITE, changing, encoding_option, read_text
+from nicofilter.cli.shared import INPUT_FILE, SITE, changing, encoding_option
+from nicofilter.cli.streams import read_text
 
 _site_option = click.option(
     "--site", type=SITE, default="x", show_default=True, help="Whose accounts they are."

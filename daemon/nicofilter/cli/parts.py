@@ -9,7 +9,7 @@ from nicofilter.core import Comment, Page, Verdict
 from nicofilter.filter.combine import Filter
 from nicofilter.filter.memory import PageMemory
 
-PART = 50_000
+PART = 25_000
 
 
 def _parts(comments: Sequence[Comment]) -> list[list[int]]:

@@ -17,8 +17,8 @@ from nicofilter.cli.shared import (
     print_json,
     print_table,
     printable,
-    read_text,
 )
+from nicofilter.cli.streams import read_text
 
 if TYPE_CHECKING:
     from nicofilter.profile import Rule, RuleKind

@@ -9,9 +9,6 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from nicofilter import limits
-from nicofilter.errors import NicofilterError
-
 if TYPE_CHECKING:
     from nicofilter.store import Store
 
@@ -61,16 +58,6 @@ def changing() -> Iterator["Store"]:
     wake_daemon(store.folder)
 
 
-def read_text(path: Path, encoding: str) -> str:
-    limits.at_most(limits.FILE_BYTES, path.stat().st_size, f"bytes in {path}")
-    try:
-        return path.read_text(encoding)
-    except (UnicodeError, LookupError) as error:
-        raise NicofilterError(
-            f"Could not read {path} ({error}). Name its encoding: --encoding cp932 for Shift_JIS, or utf-16."
-        ) from error
-
-
 def printable(text: str) -> str:
     """Comments are untrusted: keep them from moving the cursor or reordering the line."""
     return _CONTROLS.sub(" ", text)
@@ -80,11 +67,16 @@ def when(seconds: int) -> str:
     return time.strftime("%Y-%m-%d %H:%M", time.localtime(seconds))
 
 
-def print_json(entries: Iterable[Any]) -> None:
-    """JSON is UTF-8 whatever the console's encoding."""
+def json_line(entry: Any) -> bytes:
+    """UTF-8 whatever the console's encoding. Controls are escaped: some readers end a line at U+2028."""
     import msgspec
 
-    click.echo(msgspec.json.Encoder().encode_lines(entries), nl=False)
+    line = _CONTROLS.sub(lambda control: f"\\u{ord(control[0]):04x}", msgspec.json.encode(entry).decode())
+    return f"{line}\n".encode()
+
+
+def print_json(entries: Iterable[Any]) -> None:
+    click.echo(b"".join(map(json_line, entries)), nl=False)
 
 
 def print_table(header: Sequence[str], rows: Iterable[Sequence[object]], if_empty: str) -> None:

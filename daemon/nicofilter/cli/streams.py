@@ -1,4 +1,4 @@
-"""The file that `filter` reads, and the one that it writes."""
+"""The files that commands read and write."""
 
 import codecs
 import os
@@ -19,20 +19,22 @@ _SPREADSHEETS = (".xlsx", ".xls", ".ods", ".numbers")
 
 
 class Source(NamedTuple):
+    """Where a text came from, and how it was saved."""
+
     name: str
-    text: str
     encoding: str
-    bom: str
+    bom: bool
 
-    def encode(self, text: str) -> bytes:
-        """Save other text as this was saved. Excel needs the BOM that it wrote."""
-        return (self.bom + text).encode(self.encoding, "replace")
+    def saved_alike(self, utf8: bytes) -> bytes:
+        """Excel needs the encoding and the BOM that it wrote."""
+        content = codecs.BOM_UTF8 + utf8 if self.bom else utf8
+        return content if self.encoding == "utf-8" else content.decode().encode(self.encoding, "replace")
 
 
-def read_source(file: Path, encoding: str) -> Source:
+def read_source(file: Path, encoding: str) -> tuple[str, Source]:
     name = "Standard input" if file == PIPE else str(file)
     if file.suffix.lower() in _SPREADSHEETS:
-        raise NicofilterError(f'{name} is a workbook. Save its sheet as "CSV UTF-8", and filter that.')
+        raise NicofilterError(f'{name} is a workbook. Save its sheet as "CSV UTF-8", and pass that.')
     if file != PIPE:
         limits.at_most(limits.FILE_BYTES, file.stat().st_size, f"bytes in {name}")
     with click.open_file(file, "rb") as stream:
@@ -47,7 +49,11 @@ def read_source(file: Path, encoding: str) -> Source:
         raise NicofilterError(
             f"Could not read {name} ({error}). Name its encoding: --encoding cp932 for Shift_JIS, or utf-16."
         ) from error
-    return Source(name, text.removeprefix(_BOM), encoding, _BOM * text.startswith(_BOM))
+    return text.removeprefix(_BOM), Source(name, encoding, text.startswith(_BOM))
+
+
+def read_text(file: Path, encoding: str) -> str:
+    return read_source(file, encoding)[0]
 
 
 def _is_input(output: Path, file: Path) -> bool:
@@ -56,8 +62,8 @@ def _is_input(output: Path, file: Path) -> bool:
     return False
 
 
-def check_output(output: Path, file: Path, force: bool) -> None:
-    """Refuse before the work, not after it."""
+def check_output(output: Path, force: bool, file: Path) -> None:
+    """Refuse before the work, not after it. `file` is the input."""
     if output == PIPE:
         return
     if not output.parent.is_dir():

@@ -12,8 +12,11 @@ MOST_ENTRIES = 2_000_000
 @dataclass
 class Document:
     kind: str
-    without: Callable[[Set[int]], str]
-    """The file's text, less the comments at these positions of `comments`."""
+    without: Callable[[Set[int]], bytes]
+    """The file as UTF-8, less the comments at these positions of `comments`.
+
+    Readers keep bytes and not the text, in which one emoji makes every character take four.
+    """
     page: Page = Page("niconico", "")  # noqa: RUF009 (it is frozen)
     """As much as the file says of its video."""
     comments: list[Comment] = field(default_factory=list)
@@ -21,7 +24,8 @@ class Document:
     """The place and the cause of all that could not be read. `without` leaves that as it is."""
 
     def add(self, comment: Comment) -> None:
-        comment.id = comment.id or str(len(self.comments) + 1)
+        if comment.id == "":
+            comment.id = str(len(self.comments) + 1)
         self.comments.append(comment)
         check_count(len(self.comments))
 

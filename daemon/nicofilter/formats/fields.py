@@ -42,7 +42,7 @@ Columns = Mapping[str, tuple[str, Callable[[Any], Any]]]
 """For each name in a file, the field of `Comment` that it fills, and how."""
 
 COLUMNS: Columns = {
-    "id": ("id", name),
+    "id": ("id", lambda value: value if type(value) is int else name(value)),
     "author": ("author", name),
     "at_ms": ("at_ms", whole_number),
     "commands": ("commands", words),

@@ -44,29 +44,32 @@ def _threads(root: Object) -> Iterator[tuple[str, list[Raw]]]:
             yield str(fork or "main"), _opened(thread, "comments", list[Raw] | None) or []
 
 
-def _writer(text: str, root: Any, lists: list[list[Raw]], read: list[Raw]) -> Callable[[Set[int]], str]:
+def _writer(
+    content: bytes, root: Any, lists: list[list[Raw]], read: list[Raw]
+) -> Callable[[Set[int]], bytes]:
     whole = [entries.copy() for entries in lists]
 
-    def without(hidden: Set[int]) -> str:
+    def without(hidden: Set[int]) -> bytes:
         if not hidden:
-            return text
+            return content
         dropped = {id(read[position]) for position in hidden}
         for entries, all_entries in zip(lists, whole, strict=True):
             entries[:] = [entry for entry in all_entries if id(entry) not in dropped]
-        return msgspec.json.encode(root).decode()
+        return msgspec.json.encode(root)
 
     return without
 
 
 def read_json(text: str) -> Document:
-    root = decode_json(text, dict[str, Raw] | list[Raw], _KNOWN)
+    content = text.encode()
+    root = decode_json(content, dict[str, Raw] | list[Raw], _KNOWN)
     page = Page("niconico", "")
     threads: list[tuple[str | None, list[Raw]]]
     if isinstance(root, list):
         kind, threads = "yt-dlp's comment JSON", [(None, root)]
     elif "comments" in root:
         kind, threads = "yt-dlp's info JSON", [(None, _opened(root, "comments", list[Raw] | None) or [])]
-        video = decode_json(text, _Video, kind)
+        video = decode_json(content, _Video, kind)
         genre, tags = next(iter(video.categories or ()), None), tuple(video.tags or ())
         page = Page(video.extractor_key.lower(), video.id, video.title, genre, tags, video.channel_id)
     else:
@@ -75,7 +78,7 @@ def read_json(text: str) -> Document:
     check_count(sum(map(len, lists)))
 
     read: list[Raw] = []
-    document = Document(kind, _writer(text, root, lists, read), page)
+    document = Document(kind, _writer(content, root, lists, read), page)
     for fork, entries in threads:
         for number, entry in enumerate(entries, 1):
             complain = partial(document.complain, f"{fork or ''} comment {number}".lstrip())

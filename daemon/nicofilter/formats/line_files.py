@@ -10,17 +10,18 @@ from nicofilter.formats.fields import make_comment
 from nicofilter.formats.records import Complain, Record, csv_records, find_header, json_records
 
 
-def _lines(text: str) -> Iterator[str]:
+def _lines(content: bytes) -> Iterator[str]:
     """Only CR and LF end a line: comments hold the other characters that `splitlines` cuts at."""
-    return io.StringIO(text, newline="")
+    return io.TextIOWrapper(io.BytesIO(content), "utf-8", newline="")
 
 
-def _read(kind: str, text: str, records: Callable[[Complain], Iterable[Record]]) -> Document:
+def _read(kind: str, content: bytes, records: Callable[[Complain], Iterable[Record]]) -> Document:
     spans: list[tuple[int, int]] = []
 
-    def without(hidden: Set[int]) -> str:
+    def without(hidden: Set[int]) -> bytes:
         dropped = {line for position in hidden for line in range(*spans[position])}
-        return "".join(line for number, line in enumerate(_lines(text), 1) if number not in dropped)
+        lines = enumerate(_lines(content), 1)
+        return b"".join(line.encode() for number, line in lines if number not in dropped)
 
     def complain(line: int, cause: object) -> None:
         document.complain(f"line {line}", cause)
@@ -38,24 +39,27 @@ def _read(kind: str, text: str, records: Callable[[Complain], Iterable[Record]])
 
 
 def read_plain_text(text: str) -> Document:
+    content = text.encode()
     records = (
         Record(number, number, {"text": line.rstrip("\r\n")})
-        for number, line in enumerate(_lines(text), 1)
+        for number, line in enumerate(_lines(content), 1)
         if line.strip()
     )
-    return _read("plain text", text, lambda _: records)
+    return _read("plain text", content, lambda _: records)
 
 
 def read_json_lines(text: str) -> Document:
-    return _read("JSON Lines", text, partial(json_records, _lines(text)))
+    content = text.encode()
+    return _read("JSON Lines", content, partial(json_records, _lines(content)))
 
 
 def read_csv(text: str) -> Document:
-    lines = _lines(text)
+    content = text.encode()
+    lines = _lines(content)
     if not (header := find_header(lines, "text")):
         raise NicofilterError(
             'No column is named "text". Rename yours, or pass --format text for a comment a line.'
         )
     if header.names.count("text") > 1:
         raise NicofilterError(f'Line {header.line} names two columns "text". Rename one.')
-    return _read("CSV", text, partial(csv_records, lines, header))
+    return _read("CSV", content, partial(csv_records, lines, header))

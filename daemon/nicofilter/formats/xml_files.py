@@ -68,7 +68,7 @@ class _Reader:
 
     def __init__(self, text: str) -> None:
         body = text.lstrip()
-        self._margin, self._content = text[: len(text) - len(body)], body.encode()
+        self._margin, self._content = text[: len(text) - len(body)].encode(), body.encode()
         self._spans: list[tuple[int, int]] = []
         self._open: list[tuple[int, dict[str, str]]] = []
         self._text: list[str] = []
@@ -114,10 +114,10 @@ class _Reader:
         self._document.add(self._dialect.comment("".join(self._text), attributes, complain))
         self._spans.append((start, end))
 
-    def _without(self, hidden: Set[int]) -> str:
+    def _without(self, hidden: Set[int]) -> bytes:
         edges = [0, *(edge for position in sorted(hidden) for edge in self._spans[position]), None]
         kept = (self._content[start:end] for start, end in zip(edges[::2], edges[1::2], strict=True))
-        return self._margin + b"".join(kept).decode()
+        return self._margin + b"".join(kept)
 
 
 def read_xml(text: str) -> Document:

@@ -4,7 +4,6 @@ import asyncio
 import ctypes
 import gc
 import logging
-import os
 import platform
 import socket
 import sys
@@ -66,14 +65,14 @@ def _listen(port: int) -> socket.socket:
         return socket.create_server((HOST, port))
     except OSError as error:
         raise NicofilterError(
-            f"Could not listen on port {port} ({os.strerror(error.errno or 0)}). "
+            f"Could not listen on port {port} ({str(error.strerror).partition(' (')[0]}). "
             "Stop the program that uses it, or choose another with --port."
         ) from error
 
 
 def _share_one_heap() -> None:
     """glibc gives each thread a heap that keeps its own peak: some 50 MB more, over our workers."""
-    if platform.libc_ver()[0] == "glibc":
+    if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
         ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 

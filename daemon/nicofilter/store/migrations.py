@@ -1,7 +1,10 @@
 """The database's format. To change it, add a migration: a released one is never edited."""
 
 import sqlite3
-from typing import TYPE_CHECKING
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sqlite_utils import Database
@@ -55,9 +58,22 @@ MIGRATIONS = (m001_initial,)
 FORMAT = len(MIGRATIONS)
 
 
+@contextmanager
+def _without_pandas() -> Iterator[None]:
+    """sqlite-utils loads pandas where that is installed, which would double the daemon's start-up time."""
+    modules: dict[str, Any] = sys.modules
+    absent = "pandas" not in modules
+    modules.setdefault("pandas", None)
+    try:
+        yield
+    finally:
+        if absent:
+            del modules["pandas"]
+
+
 def migrate(connection: sqlite3.Connection) -> None:
-    # sqlite-utils loads pandas where that is installed, which would double the daemon's start-up time.
-    import sqlite_utils
+    with _without_pandas():
+        import sqlite_utils
 
     migrations = sqlite_utils.Migrations("nicofilter")
     for migration in MIGRATIONS:
