@@ -74,6 +74,10 @@ def test_a_pipe_or_a_txt_suffix_hides_no_format(name, texts):
         assert read_comments(content, alias).kind == read_comments(content, name).kind
 
 
+def test_an_array_that_was_named_jsonl_is_read():
+    assert read_comments('[\n {"id": "a", "text": "草"}\n]', "a.jsonl").comments == [Comment("a", "草")]
+
+
 @pytest.mark.parametrize("first", ["[速報]きた", "<うぽつ", "{ﾟДﾟ}", "text", "[1]", "<i>斜体</i>"])
 def test_plain_text_may_start_like_anything(first):
     read = read_comments(f"{first}\r\n\r\n　次\u2028の\x0b行", "a.txt")

@@ -43,9 +43,8 @@ class _Search:
         find = self._automaton.find_matches_as_indexes
         for row, text in texts:
             if found := find(text, True):
-                yield from (
-                    (word, row) for index in {each[0] for each in found} for word in self.words[index]
-                )
+                for index in {index for index, _, _ in found}:
+                    yield from ((word, row) for word in self.words[index])
 
 
 class Words:

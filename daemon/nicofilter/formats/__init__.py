@@ -21,6 +21,7 @@ READERS: dict[str, Callable[[str], Document]] = {
 }
 _XML = re.compile(r"\s*<(\?xml|!DOCTYPE|packet[\s>]|i>\s*<)")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"|\s*\[\s*\]\s*$')
+_ARRAY_OF_OBJECTS = re.compile(r"\s*\[\s*\{")
 _OBJECT_A_LINE = re.compile(r"\s*\{[^\r\n]*\}[ \t]*[\r\n]\s*\{")
 _ONE_RECORD = re.compile(r'\s*\{(?![^\r\n]*"comments")[^\r\n]*"text"', re.IGNORECASE)
 
@@ -30,7 +31,7 @@ def format_of(text: str, name: str) -> str:
     suffix = PurePath(name).suffix.lower()
     if suffix in (".csv", ".tsv"):
         return "csv"
-    if suffix in (".jsonl", ".ndjson"):
+    if suffix in (".jsonl", ".ndjson") and not _ARRAY_OF_OBJECTS.match(text):
         return "jsonl"
     if suffix == ".json" or _JSON.match(text):
         return "jsonl" if _OBJECT_A_LINE.match(text) or _ONE_RECORD.match(text) else "json"
