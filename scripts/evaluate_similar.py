@@ -87,7 +87,7 @@ def _sets(data: Path, split: str) -> Iterator[tuple[str, pd.DataFrame]]:
     yield "subjects", mixed.assign(kinds=[{genre} - {"none"} for genre in mixed["genre"]], random=True)
 
     texts = pd.read_parquet(data / "danmaku/comments.parquet", columns=["text"]).drop_duplicates()
-    labels = read_labels().query("split == @split")
+    labels = read_labels().query("split == @split").drop_duplicates("key")
     danmaku = labels.merge(texts.assign(key=texts["text"].map(key_of)).drop_duplicates("key"))
     danmaku["random"] = danmaku["stratum"] == "uniform"
     yield "danmaku", danmaku.assign(kinds=[set(tags.split()) - {"edge"} for tags in danmaku["tags"]])

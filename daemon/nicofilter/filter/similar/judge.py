@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
+from itertools import compress
 
 import numpy as np
 
@@ -11,7 +12,7 @@ from nicofilter.filter.batch import NO_CAUSE, Batch, Causes
 from nicofilter.filter.similar.clusters import unit
 from nicofilter.filter.similar.index import piece_hashes
 from nicofilter.filter.similar.kinds import Kinds, Lesson
-from nicofilter.filter.similar.paraphrases import Paraphrases, Wording, wordings
+from nicofilter.filter.similar.paraphrases import Paraphrases, Wording, praising, wordings
 from nicofilter.language import japanese
 from nicofilter.model.bundle import Model
 from nicofilter.model.readings import Floats
@@ -53,8 +54,7 @@ class _Taught:
             readings = self._model.read_pieces(batch.folded, pieces)
         found = [one for one in self._kinds.find(readings, pieces) if batch.known[one.row]]
         doubtful = sorted({one.row for one in found if one.complains})
-        worded = wordings([batch.folded[row] for row in doubtful])
-        praise = {row for row, wording in zip(doubtful, worded, strict=True) if wording.meaning.tone() > 0}
+        praise = set(compress(doubtful, praising([batch.folded[row] for row in doubtful])))
         return {one.row: one.click for one in reversed(found) if not (one.complains and one.row in praise)}
 
     def judge(self, batch: Batch) -> Causes:

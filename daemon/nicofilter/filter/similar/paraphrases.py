@@ -9,7 +9,7 @@ from ahocorasick_rs import AhoCorasick
 
 from nicofilter.filter.similar.index import Index
 from nicofilter.filter.similar.likeness import LONG, Likeness, likeness, respelled, spoken
-from nicofilter.filter.similar.meaning import Meaning, meaning
+from nicofilter.filter.similar.meaning import JUDGEMENTS, Meaning, meaning
 from nicofilter.profile import Click
 from nicofilter.words import STAND_INS, shipped_lexicon
 
@@ -43,6 +43,14 @@ class Wording(NamedTuple):
 def wordings(folded: Sequence[str]) -> list[Wording]:
     texts = [text[:_CHARACTERS] for text in folded]
     return list(map(Wording.of, texts, shipped_lexicon().split(texts)))
+
+
+def praising(folded: Sequence[str]) -> Iterator[bool]:
+    """Whether each text only praises."""
+    lexicon = shipped_lexicon()
+    for pieces in lexicon.split([text[:_CHARACTERS] for text in folded]):
+        words = [lexicon.words[piece] for piece in pieces]
+        yield any(word.concept in JUDGEMENTS for word in words) and meaning(words).tone() > 0
 
 
 def _telltales(wording: Wording) -> set[str]:
