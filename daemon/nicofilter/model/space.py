@@ -51,8 +51,9 @@ class Bags(NamedTuple):
         mass = np.add.reduceat(weights[pieces] ** 2, starts)
         return cls(pieces, starts, np.power(mass + _LEAST_WEIGHT, -_LENGTH_POWER, dtype=np.float32))
 
-    def pool(self, table: Floats) -> Floats:
-        return np.add.reduceat(table.take(self.pieces, 0), self.starts) * self.scales[:, None]
+    def pool(self, values: Floats) -> Floats:
+        """`values` has a row for each of `pieces`."""
+        return np.add.reduceat(values, self.starts) * self.scales[:, None]
 
 
 class Axes(NamedTuple):
@@ -63,7 +64,8 @@ class Axes(NamedTuple):
     offsets: Floats
 
     def scores(self, readings: Readings, bags: Bags) -> Floats:
-        return network_features(readings) @ self.network + bags.pool(self.pieces) - self.offsets
+        pooled = bags.pool(self.pieces.take(bags.pieces, 0))
+        return network_features(readings) @ self.network + pooled - self.offsets
 
 
 @dataclass(frozen=True)
@@ -81,16 +83,15 @@ class Space:
     covariance: Floats
 
     @cached_property
-    def _table(self) -> Floats:
-        return self.directions * (self.weights[:, None] * self.piece_scale)
-
-    @cached_property
     def _spread(self) -> tuple[Floats, Floats]:
         return np.linalg.eigh(self.covariance)
 
+    def _pooled(self, bags: Bags) -> Floats:
+        return bags.pool(self.directions[bags.pieces] * (self.weights[bags.pieces, None] * self.piece_scale))
+
     def places(self, readings: Readings, pieces: Sequence[Sequence[int]]) -> Floats:
         slices = (pieces[start : start + _SLICE] for start in range(0, len(pieces), _SLICE))
-        pooled = np.vstack([Bags.of(texts, self.weights).pool(self._table) for texts in slices])
+        pooled = np.vstack([self._pooled(Bags.of(texts, self.weights)) for texts in slices])
         return np.hstack([network_features(readings) @ self.projection, pooled]) - self.mean
 
     def separating(self, centres: Floats, counts: Sequence[int]) -> Floats:
@@ -105,7 +106,10 @@ class Space:
 
     def axes(self, directions: Floats) -> Axes:
         first, rest = np.split(directions.T, [self.projection.shape[1]])
-        return Axes(self.projection @ first, self._table @ rest, directions @ self.mean)
+        # In parts, since the whole table as floats is 18 MB.
+        pieces = np.vstack([part.astype(np.float32) @ rest for part in np.array_split(self.directions, 32)])
+        pieces *= self.weights[:, None] * self.piece_scale
+        return Axes(self.projection @ first, pieces, directions @ self.mean)
 
 
 @lru_cache(2)
@@ -115,7 +119,4 @@ def space_of(model: Model) -> tuple[Model, Space] | None:
     if SPACE not in chosen.manifest.files:
         return None
     with np.load(chosen.folder / SPACE) as arrays:
-        space = Space(**arrays)
-    # Fills the cached properties, so that the first click doesn't wait for them.
-    space.axes(space.separating(space.mean[None], [1]))
-    return chosen, space
+        return chosen, Space(**arrays)

@@ -6,8 +6,6 @@ from collections.abc import Container, Iterator, Mapping
 from pathlib import Path
 from typing import NamedTuple, cast
 
-from msgspec.structs import replace
-
 from nicofilter.text import fold
 from nicofilter.words import STAND_INS, Form, Role, Word
 from nicofilter_trainer.similar.analysis import Analyser, Analysis
@@ -113,12 +111,12 @@ def _offer(entries: dict[str, Entry], spelling: str, offered: Entry, listed: Con
 def _slang(spelling: str, word: Word) -> Iterator[tuple[str, Word]]:
     """帰ん for 帰る, 打切り for 打ち切り, and every form of an adjective."""
     if word.form == "U" and spelling[-1] == "る" and len(spelling) > 2:
-        yield spelling[:-1] + "ん", replace(word, sound=word.sound[:-1] + "ん", form="N")
+        yield spelling[:-1] + "ん", word._replace(sound=word.sound[:-1] + "ん", form="N")
     elif word.role == "content" and not word.form:
         yield _INNER_KANA.sub("", spelling), word
     elif word.role == "content" and word.form == "A" and spelling[-1] == word.sound[-1] == "い":
         for variant, sound in zip(_adjective_forms(spelling), _adjective_forms(word.sound), strict=False):
-            yield variant, replace(word, sound=sound)
+            yield variant, word._replace(sound=sound)
 
 
 def _add_variants(entries: dict[str, Entry], listed: Container[str]) -> None:
@@ -139,7 +137,7 @@ def _apply_listed(entries: dict[str, Entry], analyser: Analyser) -> dict[str, Wo
         # The analyser may have taken いらん for a form of いる, or てん for 点. Those must not follow it.
         whole_lemma = word.form in ("U", "A") or (not word.form and word.sound != spelling)
         if listed.role in ("filler", "negation") or not whole_lemma:
-            word = replace(plain, concept=f"listed:{spelling}")
+            word = plain._replace(concept=f"listed:{spelling}")
         entries[spelling] = Entry(word, max(share, _LISTED_SHARE))
         earlier = meanings.get(word.concept)
         role = "booster" if earlier and earlier.role == "booster" else listed.role
@@ -155,9 +153,9 @@ def build_entries(shares: Mapping[Analysis, float], analyser: Analyser) -> dict[
     groups = dict(zip(fold([a.lemma for a in grouped]), (f"#{a.group}" for a in grouped), strict=True))
     for spelling, (word, share) in entries.items():
         if listed := meanings.get(word.concept):
-            word = replace(listed, sound=word.sound, form=word.form)
+            word = listed._replace(sound=word.sound, form=word.form)
         elif word.role == "content":
-            word = replace(word, concept=groups.get(word.concept, word.concept))
+            word = word._replace(concept=groups.get(word.concept, word.concept))
         entries[spelling] = Entry(word, share)
     lone = {letter: Entry(Word(letter, letter), _RAREST) for letter in _LONE_LETTERS}
     silent = Entry(Word("", "", "filler"), _RAREST)

@@ -3,15 +3,15 @@
 They suit any bundle, so the two files that it writes ship in the package `nicofilter.words`.
 """
 
-import gzip
 import math
 from collections import defaultdict
 
-import msgspec
+import numpy as np
 import pandas as pd
 from sentencepiece import sentencepiece_model_pb2
 
-from nicofilter.words import SEGMENTER, WORDS
+from nicofilter.text import code_points
+from nicofilter.words import FORMS, ROLES, SEGMENTER, WORDS, Columns, Word
 from nicofilter_trainer.loop import Count
 from nicofilter_trainer.recipe import StageSettings
 from nicofilter_trainer.similar.analysis import Analyser, Analysis
@@ -65,10 +65,24 @@ def _segmenter(entries: dict[str, Entry]) -> bytes:
     return model.SerializeToString()
 
 
+def _columns(words: list[Word]) -> Columns:
+    concepts = sorted({word.concept for word in words}, key=lambda name: (name[:1] != "=", name))
+    numbers = {name: number for number, name in enumerate(concepts)}
+    return Columns(
+        concepts=np.array([numbers[word.concept] for word in words], np.int32),
+        listed=np.array([name for name in concepts if name.startswith("=")]),
+        sounds=code_points("".join(word.sound for word in words)),
+        sound_starts=np.cumsum([0, *(len(word.sound) for word in words)], dtype=np.int32),
+        roles=np.array([ROLES.index(word.role) for word in words], np.int8),
+        forms=np.array([FORMS.index(word.form) for word in words], np.int8),
+        signs=np.array([word.sign for word in words], np.int8),
+    )
+
+
 def run(step: Step, settings: Settings) -> None:
     analyser = Analyser()
     entries = build_entries(_shares(step, settings, analyser), analyser)
-    words = {spelling: entry.word for spelling, entry in entries.items()}
+    columns = _columns([entry.word for entry in entries.values()])
     (step.folder / SEGMENTER).write_bytes(_segmenter(entries))
-    (step.folder / WORDS).write_bytes(gzip.compress(msgspec.json.encode(words), mtime=0))
-    step.report.text(f"{len(words)} spellings of {len({word.concept for word in words.values()})} concepts.")
+    np.savez_compressed(step.folder / WORDS, allow_pickle=False, **columns._asdict())
+    step.report.text(f"{len(entries)} spellings of {columns.concepts.max() + 1} concepts.")

@@ -15,7 +15,7 @@ from nicofilter.filter.batch import Mask
 from nicofilter.filter.similar.likeness import LONG, UNVOICED
 from nicofilter.filter.similar.meaning import JUDGEMENTS
 from nicofilter.text import code_points
-from nicofilter.words import shipped_lexicon
+from nicofilter.words import ROLES, shipped_lexicon
 
 _Numbers = NDArray[np.int64]
 
@@ -57,20 +57,16 @@ def _distinct(numbers: _Numbers) -> _Numbers:
 
 @cache
 def piece_hashes() -> _Hashes:
-    lexicon = shipped_lexicon()
-    words, rng = lexicon.words, np.random.default_rng(0)
-    letters = rng.integers(1 << 48, size=0x10000)
+    columns, rng = shipped_lexicon().columns, np.random.default_rng(0)
+    letters = rng.integers(1 << 40, size=0x10000)
     letters[code_points(_UNSTEADY_SOUNDS)] = 0
     letters[list(UNVOICED)] = letters[list(UNVOICED.values())]
-    sounds = [word.sound for word in words]
-    owners = np.arange(len(words)).repeat(list(map(len, sounds)))
-    judgements = np.zeros(len(words), bool)
-    judgements[lexicon.concepts[[word.concept in JUDGEMENTS for word in words]]] = True
+    ranks = np.array([_RANKS.get(role, _OTHER) for role in ROLES])
+    judgements = np.zeros(columns.concepts.max() + 1, bool)
+    judgements[: len(columns.listed)] = np.isin(columns.listed, list(JUDGEMENTS))
+    labels = columns.concepts << 2 | ranks[columns.roles]
     return _Hashes(
-        _sums(owners, letters.take(code_points("".join(sounds)), mode="clip"), len(words)),
-        lexicon.concepts << 2 | np.array([_RANKS.get(word.role, _OTHER) for word in words]),
-        rng.integers(1 << 48, size=len(words)),
-        judgements,
+        columns.sound_sums(letters), labels, rng.integers(1 << 48, size=len(judgements)), judgements
     )
 
 

@@ -28,7 +28,7 @@ class Wording(NamedTuple):
 
     @classmethod
     def of(cls, folded: str, pieces: list[int]) -> "Wording":
-        words = list(map(shipped_lexicon().words.__getitem__, pieces))
+        words = list(map(shipped_lexicon().word, pieces))
         return cls(folded, pieces, spoken(words), meaning(words))
 
     def likeness(self, other: "Wording") -> Likeness:
@@ -49,14 +49,14 @@ def praising(folded: Sequence[str]) -> Iterator[bool]:
     """Whether each text only praises."""
     lexicon = shipped_lexicon()
     for pieces in lexicon.split([text[:_CHARACTERS] for text in folded]):
-        words = [lexicon.words[piece] for piece in pieces]
+        words = list(map(lexicon.word, pieces))
         yield any(word.concept in JUDGEMENTS for word in words) and meaning(words).tone() > 0
 
 
 def _telltales(wording: Wording) -> set[str]:
     """A comment that is like this one has one of these strings in it: a spelling of its rarest words."""
-    pieces, words = dict.fromkeys(wording.pieces), shipped_lexicon().words
-    heads = [piece for piece in pieces if words[piece].role in ("content", "booster")]
+    pieces, word = dict.fromkeys(wording.pieces), shipped_lexicon().word
+    heads = [piece for piece in pieces if word(piece).role in ("content", "booster")]
     spellings = sorted(map(shipped_lexicon().spellings, heads or pieces), key=lambda s: sum(s.values()))
     rarest = {spelling.strip("（）") for shares in spellings[: 2 + len(heads) // LONG] for spelling in shares}
     # A stand-in has no spelling to look for, so any letter of the text will have to do.
