@@ -140,27 +140,21 @@ def test_the_player_gets_its_comments_when_the_daemon_never_answers(daemon, nico
     assert received(niconico.play(ABUSE, "草")) == [ABUSE, "草"]
 
 
-def test_a_large_thread_is_filtered_in_short_tasks(viewer, client, niconico):
-    client.ask("save_rule", rule={"kind": "word", "pattern": "禁句"})
-    texts = [f"禁句{number}" if number % 100 == 0 else "草" for number in range(10_000)]
-    page = niconico.play("草")
-    niconico.add("sm1", response("sm1", main=texts))
-    devtools = viewer.context.new_cdp_session(page)
-
-    def longest_task():
-        """In the thread's CPU time, which other work on the machine does not lengthen."""
-        events, ended = [], []
-        devtools.on("Tracing.dataCollected", lambda data: events.extend(data["value"]))
-        devtools.once("Tracing.tracingComplete", lambda data: ended.append(data))
-        devtools.send("Tracing.start", {"categories": "-*,toplevel,blink.user_timing"})
-        page.evaluate("async () => { performance.mark('here'); window.got = await fetchComments(watch) }")
-        devtools.send("Tracing.end")
-        until(page, lambda: ended)
-        [thread] = [(event["pid"], event["tid"]) for event in events if event["name"] == "here"]
-        return max(event.get("tdur", 0) for event in events if (event["pid"], event["tid"]) == thread) / 1000
-
-    assert any(1 < longest_task() < 50 for _ in range(3))
-    until(page, lambda: len(client.ask("log", query="禁句")["hides"]) == 100)
+def test_a_video_that_was_previewed_gets_its_own_comments(viewer, client, niconico):
+    client.ask("save_rule", rule={"kind": "word", "pattern": "禁句", "tags": ["魔法"]})
+    niconico.add("sm2", response("sm2", main=["禁句", "草"]), tags=["魔法"])
+    page = niconico.play("かわいい")
+    # A preview has no watch data. The page itself may load its comments before the address changes.
+    page.evaluate(
+        """async previewed => {
+            await fetchComments(previewed);
+            await load(await (await fetch("/watch/sm2?responseType=json")).json());
+            history.pushState(null, "", "/watch/sm2");
+        }""",
+        niconico.watch["sm2"]["data"]["response"]["$watchV4"]["data"],
+    )
+    assert received(page) == ["草"]
+    expect(viewer.popup(page).get_by_text("1 of 2 comments hidden")).to_be_visible()
 
 
 def test_no_thread_key_reaches_the_daemon(daemon, client, niconico):

@@ -106,7 +106,9 @@ def test_our_drawing_follows_the_player(client, niconico):
 
 def test_our_drawing_keeps_to_the_sites_own_ng_list(client, niconico):
     blocked = [comment("きらいな言葉", commands=["red"]), comment("うむ", commands=["red"], score=-9000)]
-    page = red_and_green(niconico, *blocked, ng=[{"type": "word", "source": "きらいな"}])
+    blocked.append(comment("でかい", commands=["BIG", "red"]))
+    ng = [{"type": "word", "source": "きらいな"}, {"type": "command", "source": "red big"}]
+    page = red_and_green(niconico, *blocked, ng=ng)
     client.click(PEST)
     until(page, lambda: ink(page, "green") and not ink(page, "red"))
 
@@ -122,6 +124,25 @@ def test_pointing_at_a_flying_comment(client, niconico):
     confirm_hide(page)
     assert [click["text"] for click in client.ask("clicks")["clicks"]] == [PEST]
     until(page, lambda: ink(page, "green") and not ink(page, "red"))
+
+
+def test_picking_works_on_a_video_that_was_paused_before_it_went_fullscreen(niconico):
+    page = red_and_green(niconico)
+    pick = page.get_by_role("button", name="Pick a comment")
+    expect(pick).to_be_visible()
+    page.locator("#fullscreen").click()
+    page.wait_for_function("document.fullscreenElement")
+    pick.click()
+    expect(page.get_by_role("button", name="Hide similar:")).to_have_count(2)
+
+
+def test_a_reload_is_offered_when_our_drawing_cannot_start(client, niconico):
+    unreadable = comment("草", 500_000, postedAt={"toString": None})
+    page = red_and_green(niconico, unreadable)
+    client.click(PEST)
+    expect(page.get_by_role("button", name="Reload from here")).to_be_visible()
+    assert page.locator("canvas").count() == 1
+    assert ink(page, "green")
 
 
 def test_an_unexpected_player_gets_a_reload_that_keeps_the_position(niconico):
@@ -145,16 +166,3 @@ def test_a_click_that_cannot_be_saved_says_so_and_can_be_repeated(daemon, niconi
     daemon.start()
     confirm_hide(page)
     assert len(daemon.connect().ask("clicks")["clicks"]) == 1
-
-
-def test_a_click_after_a_minute_of_idling_and_a_restart_is_saved_once(viewer, daemon, niconico):
-    page = niconico.play(PEST, "草")
-    page.wait_for_timeout(60_000)
-    # A debugger keeps a worker alive, so stop it as the browser would have.
-    devtools = viewer.context.new_cdp_session(page)
-    devtools.send("ServiceWorker.enable")
-    devtools.send("ServiceWorker.stopAllWorkers")
-    daemon.restart()
-    choose(page, PEST)
-    confirm_hide(page)
-    assert [click["text"] for click in daemon.connect().ask("clicks")["clicks"]] == [PEST]

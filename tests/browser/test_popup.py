@@ -48,7 +48,7 @@ def test_two_browsers_pair_and_a_refusal_shows_on_the_badge(viewer, new_viewer, 
         assert second.badge(second.console) == "!"
         popup.get_by_label("ペアリングコード").fill(typed)
         popup.get_by_label("ペアリングコード").press("Enter")
-        expect(popup.get_by_text("コードが違う" if typed == "0" else "接続中")).to_be_visible()
+        expect(popup.get_by_text("コードが違う" if typed == "0" else "接続済み")).to_be_visible()
     until(popup, lambda: second.badge(second.console) == "")
 
     [own] = [each for each in second.call("clients")["reply"]["clients"] if each["current"]]
@@ -95,7 +95,7 @@ def test_the_dial_and_the_site_switch_act_on_the_open_page(viewer, client, nicon
 
 
 def test_it_says_when_it_found_no_comments(viewer, niconico):
-    niconico.add("sm2", response("sm2", main=[]))
+    niconico.add("sm2", response("sm2", owner=["ご視聴ありがとうございます"], main=[]))
     without_comments = niconico.open("sm2")
     niconico.page = niconico.page.replace("/v1/threads", "/v2/comments")
     renamed = niconico.play(ABUSE)

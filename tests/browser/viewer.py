@@ -29,7 +29,7 @@ class Viewer:
     def __init__(self, playwright, folder, profile, *, locale="en-US", arguments=()):
         self.context = playwright.chromium.launch_persistent_context(
             profile,
-            executable_path=shutil.which("chromium"),
+            executable_path=shutil.which("chromium") or shutil.which("chromium-browser"),
             locale=locale,
             args=[f"--load-extension={folder}", "--disable-gpu", *arguments],
             ignore_default_args=["--disable-extensions"],

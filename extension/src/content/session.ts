@@ -13,7 +13,7 @@ export class Session extends Watchable {
   /** The verdicts of the hidden comments, by id. */
   readonly hidden = new Map<string, Verdict>();
   /** The playback position in milliseconds, on a page that has one. */
-  playhead: (() => number | undefined) | undefined;
+  playhead: (() => number) | undefined;
   /** The site's own NG list as JSON, if the page has one to import. */
   ngList: string | undefined;
   /** The epochs that the current verdicts came from. Null stands for comments that got none. */

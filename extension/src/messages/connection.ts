@@ -2,9 +2,9 @@ import { catalogue } from "../shared/i18n";
 import { DaemonError } from "../shared/protocol";
 
 export const STATES = catalogue({
-  ready: { ja: "接続中", en: "Connected" },
-  offline: { ja: "デーモンが起動していません", en: "The daemon is not running" },
-  unresponsive: { ja: "デーモンが応答しません", en: "The daemon is not answering" },
+  ready: { ja: "接続済み", en: "Connected" },
+  offline: { ja: "フィルタ本体が起動していません", en: "The daemon is not running" },
+  unresponsive: { ja: "フィルタ本体が応答しません", en: "The daemon is not answering" },
   unauthorized: { ja: "ペアリングされていません", en: "This browser is not paired" },
   protocol: { ja: "バージョンが合いません", en: "The versions do not match" },
 });
@@ -12,8 +12,8 @@ export const STATES = catalogue({
 /** What to do in each state. Backticks mark a command. */
 export const REMEDIES = catalogue({
   offline: {
-    ja: "ターミナルで `nicofilter serve` を実行してください。それまでコメントはすべて表示されます。",
-    en: "Run `nicofilter serve` in a terminal. Until then, every comment shows.",
+    ja: "ターミナルで `nicofilter serve` を実行してください。それまでは、新しいコメントはすべて表示されます。",
+    en: "Run `nicofilter serve` in a terminal. Until then, every new comment shows.",
   },
   unresponsive: {
     ja: "`nicofilter serve` を再起動してください。直らないときは `nicofilter doctor` で調べられます。",
@@ -24,7 +24,7 @@ export const REMEDIES = catalogue({
     en: "Run `nicofilter pair` and type the code that it prints.",
   },
   protocol: {
-    ja: "`nicofilter extension` で拡張機能を書き出し直して再読み込みし、デーモンも再起動してください。",
+    ja: "`nicofilter extension` で拡張機能を書き出し直して再読み込みし、フィルタ本体も再起動してください。",
     en: "Run `nicofilter extension`, reload the extension, and restart the daemon.",
   },
 });

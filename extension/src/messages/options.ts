@@ -2,7 +2,7 @@ import { catalogue } from "../shared/i18n";
 
 export const SECTION_NAMES = catalogue({
   history: { ja: "非表示の履歴", en: "What was hidden" },
-  clicks: { ja: "クリック", en: "Clicks" },
+  clicks: { ja: "指定したコメント", en: "Clicks" },
   rules: { ja: "ルール", en: "Rules" },
   strength: { ja: "強さ", en: "Strength" },
   sites: { ja: "サイト", en: "Sites" },
@@ -32,10 +32,10 @@ export const history = catalogue({
 
 export const clicks = catalogue({
   about: {
-    ja: "「似たコメントを非表示」と「今後も表示」で教えた内容です。同じ種類を何度かクリックすると、その種類全体に広がります。",
+    ja: "「似たコメントを非表示」と「今後も表示」で教えた内容です。同じ種類のコメントをいくつか指定すると、その種類全体に広がります。",
     en: "What you taught with “Hide similar” and “Keep”. Several clicks on one kind of comment widen to the whole kind.",
   },
-  empty: { ja: "まだクリックはありません", en: "No clicks yet" },
+  empty: { ja: "指定したコメントはまだありません", en: "No clicks yet" },
   hide_similar: { ja: "非表示", en: "Hide" },
   keep: { ja: "表示", en: "Keep" },
   text: { ja: "コメント", en: "Comment" },
@@ -44,7 +44,7 @@ export const clicks = catalogue({
 export const KINDS = catalogue({
   word: { ja: "ワード", en: "Word" },
   regex: { ja: "正規表現", en: "Regex" },
-  author: { ja: "投稿者 ID", en: "Author id" },
+  author: { ja: "ユーザー ID", en: "Author id" },
   command: { ja: "コマンド", en: "Command" },
   score: { ja: "共有 NG スコア", en: "Shared NG score" },
 });
@@ -63,11 +63,11 @@ export const rules = catalogue({
   pattern: { ja: "パターン", en: "Pattern" },
   effect: { ja: "一致したら", en: "On a match" },
   hide: { ja: "非表示にする", en: "Hide it" },
-  hide_author: { ja: "投稿者ごと非表示", en: "Hide its author too" },
+  hide_author: { ja: "書いたユーザーごと非表示にする", en: "Hide its author too" },
   allow: { ja: "常に表示する", en: "Always show it" },
-  limit: { ja: "適用する場所を限定する", en: "Apply it only in some places" },
+  limit: { ja: "適用先を限定する", en: "Apply it only in some places" },
   limitHint: {
-    ja: "複数あるときはカンマで区切ります。空欄は限定しません。",
+    ja: "複数あるときはカンマで区切ります。空欄の項目では限定しません。",
     en: "Separate entries with commas. An empty field sets no limit.",
   },
   enabled: {
@@ -95,7 +95,7 @@ export const strength = catalogue({
     ja: "動画や投稿を別のタブで開いておくと、そのコメントで試せます。",
     en: "Open a video or a post in another tab to preview on its comments.",
   },
-  level: { ja: "強さごとの非表示数", en: "Hidden at each strength" },
+  level: { ja: "強さごとの非表示件数", en: "Hidden at each strength" },
   more: { ja: "そのほかの設定", en: "More settings" },
   thin_floods: { ja: "ほぼ同じコメントの連投を間引く", en: "Thin out floods of near-identical comments" },
   hide_easy: { ja: "かんたんコメントを非表示にする", en: "Hide Niconico's one-tap “easy” comments" },
@@ -104,7 +104,7 @@ export const strength = catalogue({
     en: "Spare comments with at least this many likes",
   },
   coverage: {
-    ja: "話題の確信度が高い順に、この割合 (%) だけ表示する (論文の方式。多くが隠れます)",
+    ja: "話題に合っている順に、この割合 (%) だけ表示する (論文の方式。多くのコメントが非表示になります)",
     en: "Show only this percentage, most clearly on topic first (the paper's rule; it hides a lot)",
   },
 });
@@ -131,7 +131,7 @@ export const data = catalogue({
   revoke: { ja: "解除", en: "Unpair" },
   taught: { ja: "教えた内容", en: "What you taught" },
   about: {
-    ja: "クリック、ルール、設定は、このパソコンの中だけに保存されています。",
+    ja: "指定したコメント、ルール、設定は、このパソコンの中だけに保存されています。",
     en: "Your clicks, rules and settings are stored on this machine only.",
   },
   export: { ja: "ファイルに書き出す", en: "Export to a file" },
@@ -139,7 +139,7 @@ export const data = catalogue({
   restored: { ja: "復元しました", en: "Restored" },
   erase: { ja: "すべて消去する", en: "Erase everything" },
   confirmErase: {
-    ja: "クリック、ルール、設定、履歴をすべて消去します。元には戻せません。",
+    ja: "指定したコメント、ルール、設定、履歴をすべて消去します。元には戻せません。",
     en: "Erase all clicks, rules, settings and history? This cannot be undone.",
   },
   erased: { ja: "消去しました", en: "Erased" },

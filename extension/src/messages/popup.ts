@@ -2,7 +2,7 @@ import { catalogue } from "../shared/i18n";
 
 export const t = catalogue({
   options: { ja: "設定と履歴", en: "Settings" },
-  filterOn: { ja: (site: string) => `${site}でフィルタする`, en: (site: string) => `Filter on ${site}` },
+  filterOn: { ja: (site: string) => `${site}でフィルタを使う`, en: (site: string) => `Filter on ${site}` },
   allOff: {
     ja: "フィルタ全体が設定でオフになっています。",
     en: "The whole filter is switched off in the settings.",

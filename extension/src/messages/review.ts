@@ -8,8 +8,8 @@ export const review = catalogue({
   otherPort: { ja: "別のポートを使う", en: "Use another port" },
   save: { ja: "保存", en: "Save" },
   off: { ja: "オフ", en: "Off" },
-  toxicity: { ja: "不快なコメントへの強さ", en: "Strength against toxic comments" },
-  off_topic: { ja: "無関係なコメントへの強さ", en: "Strength against off-topic comments" },
+  toxicity: { ja: "不快なコメントを隠す強さ", en: "Strength against toxic comments" },
+  off_topic: { ja: "無関係なコメントを隠す強さ", en: "Strength against off-topic comments" },
   summary: {
     ja: (hidden: number, total: number) =>
       `${total.toLocaleString()} 件中 ${hidden.toLocaleString()} 件を非表示`,
@@ -19,7 +19,7 @@ export const review = catalogue({
   keepHint: { ja: "このコメントを今後も表示します", en: "Show this comment from now on" },
   kept: { ja: "表示中", en: "Kept" },
   more: { ja: "もっと見る", en: "Show more" },
-  undoClick: { ja: "クリックを取り消す", en: "Undo the click" },
+  undoClick: { ja: "この指定を取り消す", en: "Undo the click" },
   similarTo: {
     ja: (text: string, date: string) => `${date}に非表示にした「${text}」に類似`,
     en: (text: string, date: string) => `similar to 「${text}」, which you hid on ${date}`,
@@ -29,7 +29,7 @@ export const review = catalogue({
     en: (pattern: string) => `matches your rule 「${pattern}」`,
   },
   authorOfMatch: {
-    ja: (pattern: string) => `ルール「${pattern}」で非表示にした投稿者`,
+    ja: (pattern: string) => `ルール「${pattern}」で非表示にしたユーザー`,
     en: (pattern: string) => `by an author hidden by your rule 「${pattern}」`,
   },
   imported: {

@@ -1,7 +1,7 @@
 /** Drops hidden comments from protobuf bodies and streams. All other bytes pass as they are, in order. */
 
 import * as v from "valibot";
-import { maybe, those } from "../shared/loose";
+import { integer, maybe, those } from "../shared/loose";
 import type { Comment } from "../shared/protocol";
 import { answer, ask } from "../shared/relay";
 import { inSlices, nextTask } from "../shared/time";
@@ -76,7 +76,6 @@ export function filterFrames(read: Reader, judge: Judge): TransformStream<Bytes,
   });
 }
 
-const integer = maybe(v.pipe(v.number(), v.safeInteger()));
 const Question = v.object({
   source: v.string(),
   comments: those(

@@ -116,8 +116,9 @@ export class Hider {
 
   private paint(element: HTMLElement): void {
     const row = this.rows.get(element);
-    // A live chat that is scrolled back can outlast our memory of it. What was hidden there stays hidden.
-    if (row && !row.thread.comments.has(row.id) && element.getAttribute(MARK) === "collapsed") return;
+    // A live chat that is scrolled back can outlast our memory of it. What was hidden there stays so until asked for.
+    const isForgotten = row && !row.thread.comments.has(row.id) && !row.thread.revealed.has(row.id);
+    if (isForgotten && element.getAttribute(MARK) === "collapsed") return;
     if (row) row.thread.isOnScreen = true;
     const state = row?.thread.stateOf(row.id);
     const { flying } = this.markup;

@@ -13,8 +13,8 @@ export class Thread extends Session {
   hasComments: boolean | undefined;
   /** Whether any comment was matched to an element. If none is, the markup has changed. */
   isOnScreen = false;
+  readonly revealed = new Set<string>();
   private readonly pending = new Set<string>();
-  private readonly revealed = new Set<string>();
   private waiting: { batch: Comment[]; hidden: Promise<Set<string>> } | undefined;
   private lastRequest: Promise<unknown> = Promise.resolve();
 

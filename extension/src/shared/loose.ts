@@ -11,3 +11,8 @@ export const those = <T extends v.GenericSchema>(schema: T) =>
     v.fallback(v.array(maybe(schema)), []),
     v.transform((items) => items.filter((item) => item !== undefined) as v.InferOutput<T>[]),
   );
+
+export const integer = maybe(v.pipe(v.number(), v.safeInteger()));
+
+/** An id that a site sends now as a string, now as a number. */
+export const id = v.pipe(v.union([v.string(), v.number()]), v.transform(String));

@@ -8,8 +8,9 @@
 
 import { DEADLINE_MS, nextTask, within } from "./time";
 
-function emit(name: string, detail: string): void {
-  document.dispatchEvent(new CustomEvent(`nicofilter:${name}`, { detail }));
+/** Sends `text` to the other half, which has handled it by the time that this returns. */
+export function tell(topic: string, text: string): void {
+  document.dispatchEvent(new CustomEvent(`nicofilter:${topic}`, { detail: text }));
 }
 
 function listen(name: string, listener: (detail: string) => void, signal?: AbortSignal): void {
@@ -27,7 +28,7 @@ export async function ask(topic: string, text: string): Promise<Set<string>> {
   const ticket = `${topic}-${asked++}`;
   const done = new AbortController();
   const reply = new Promise<string>((resolve) => listen(ticket, resolve, done.signal));
-  emit(topic, `${ticket} ${text}`);
+  tell(topic, `${ticket} ${text}`);
   const ids = reply.then((json) => new Set<string>(JSON.parse(json)));
   return within(DEADLINE_MS, ids, new Set<string>()).finally(() => done.abort());
 }
@@ -42,13 +43,8 @@ export function answer(
     const space = detail.indexOf(" ");
     turn = turn.then(nextTask);
     const ids = await turn.then(() => handler(detail.slice(space + 1))).catch(() => []);
-    emit(detail.slice(0, space), JSON.stringify([...ids]));
+    tell(detail.slice(0, space), JSON.stringify([...ids]));
   });
-}
-
-/** Sends `text` to the other half, which has handled it by the time that this returns. */
-export function tell(topic: string, text: string): void {
-  emit(topic, text);
 }
 
 /** Hears `tell`. Text that makes the handler throw is ignored. */

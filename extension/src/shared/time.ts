@@ -34,16 +34,19 @@ export function coalesced(work: () => Promise<void>): () => Promise<void> {
     }));
 }
 
-const SLICE_MS = 8;
+/** A slice ends at whichever comes first. */
+const SLICE = { ms: 8, items: 1000 };
 
 /** Calls `work` on each item, the first ones before it returns, and lets the page run every few milliseconds. */
 export async function inSlices<T>(items: Iterable<T>, work: (item: T) => void): Promise<void> {
-  let end = performance.now() + SLICE_MS;
+  const start = () => ({ end: performance.now() + SLICE.ms, room: SLICE.items });
+  let slice = start();
   for (const item of items) {
-    if (performance.now() > end) {
+    if (!slice.room || performance.now() > slice.end) {
       await nextTask();
-      end = performance.now() + SLICE_MS;
+      slice = start();
     }
+    slice.room--;
     work(item);
   }
 }

@@ -1,7 +1,6 @@
 /** Bilibili. Hidden danmaku is dropped from each segment; what a later click hides vanishes from the screen. */
 
 import { str as crc32 } from "crc-32";
-import { t } from "../messages/page";
 import { answerMain, askContent, filterList } from "../page/danmaku";
 import { hook } from "../page/hook";
 import type { Message } from "../page/protobuf";
@@ -10,7 +9,7 @@ import type { Thread } from "../replies/thread";
 import type { Comment } from "../shared/protocol";
 import { inSlices } from "../shared/time";
 import { mountCommentList } from "../ui/comment-list";
-import { toast } from "../ui/toast";
+import { offerReload } from "../ui/reload";
 
 const SEGMENT_PATH = /^\/x\/v2\/dm\/.*\/seg\.so$/;
 /** Higher modes are positioned art and scripts, whose text is code. */
@@ -129,18 +128,11 @@ export function content(): void {
   replies.frame.watch(() => {
     const thread = replies.current;
     if (thread && deliveries.get(thread)?.lacksShown(thread)) {
-      withdrawOffer ??= toast(t.needsReload, { label: t.reload, run: reloadFromHere }, true);
+      withdrawOffer ??= offerReload("t", playhead);
     } else {
       withdrawOffer?.();
       withdrawOffer = undefined;
     }
   });
   mountCommentList(replies.frame);
-}
-
-async function reloadFromHere(): Promise<void> {
-  const url = new URL(location.href);
-  url.searchParams.set("t", String(Math.floor(playhead() / 1000)));
-  history.replaceState(history.state, "", url);
-  location.reload();
 }

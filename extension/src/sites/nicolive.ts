@@ -6,7 +6,7 @@ import { hook } from "../page/hook";
 import type { Message } from "../page/protobuf";
 import { type Details, Replies } from "../replies/replies";
 import { LIVE_LIMIT } from "../replies/thread";
-import { maybe, those } from "../shared/loose";
+import { id, maybe, those } from "../shared/loose";
 import type { Comment } from "../shared/protocol";
 import { mountCommentList } from "../ui/comment-list";
 
@@ -30,10 +30,10 @@ export function readChat(chunked: Message): Comment | undefined {
   const at = meta?.message(2);
   const modifier = chat.message(7);
   // The panel's rows show the number, which means nothing in another programme's chat.
-  const id = own?.number(8) || meta?.string(1);
-  if (!id) return undefined;
+  const key = own?.number(8) || meta?.string(1);
+  if (!key) return undefined;
   return {
-    id: String(id),
+    id: String(key),
     text,
     author: String(chat.number(5) || "") || chat.string(6),
     at_ms: (at?.number(1) ?? 0) * 1000 + Math.floor((at?.number(2) ?? 0) / 1e6) || Date.now(),
@@ -41,7 +41,6 @@ export function readChat(chunked: Message): Comment | undefined {
   };
 }
 
-const id = maybe(v.pipe(v.union([v.string(), v.number()]), v.transform(String)));
 const Props = v.object({
   user: maybe(v.object({ id })),
   program: v.object({

@@ -5,7 +5,7 @@ import { forward, hearResponse } from "../page/forward";
 import { hook } from "../page/hook";
 import { type Details, Replies } from "../replies/replies";
 import { call } from "../shared/background";
-import { maybe, those } from "../shared/loose";
+import { integer, maybe, those } from "../shared/loose";
 import type { Comment } from "../shared/protocol";
 
 const Relation = maybe(v.object({ following: maybe(v.boolean()) }));
@@ -18,7 +18,7 @@ const Tweet = v.object({
     full_text: v.string(),
     display_text_range: maybe(v.array(v.number())),
     in_reply_to_status_id_str: maybe(v.string()),
-    favorite_count: maybe(v.pipe(v.number(), v.safeInteger())),
+    favorite_count: integer,
   }),
 });
 type Tweet = v.InferOutput<typeof Tweet>;

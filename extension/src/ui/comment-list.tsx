@@ -25,7 +25,8 @@ export function mountCommentList(frame: Frame): void {
     if (session === listed) return;
     listed = session;
     place?.remove();
-    place = session && island();
+    // Outside any fullscreen element, so that the button never lies over a fullscreen video.
+    place = session && island("", document.documentElement);
     if (session) place?.render(<Launcher session={session} />);
   });
 }
@@ -105,7 +106,7 @@ function around(session: Session): { past: Comment[]; ahead: Comment[] } {
     ({ id, mine, by_uploader }) => !session.hidden.has(id) && !mine && !by_uploader,
   );
   if (!session.playhead) return { past: shown.slice(-BEFORE), ahead: [] };
-  const now = (session.playhead() ?? 0) + LEAD_MS;
+  const now = session.playhead() + LEAD_MS;
   shown.sort((a, b) => (a.at_ms ?? 0) - (b.at_ms ?? 0));
   const split = shown.findLastIndex(({ at_ms = 0 }) => at_ms <= now) + 1;
   return { past: shown.slice(Math.max(0, split - BEFORE), split), ahead: shown.slice(split, split + AFTER) };

@@ -2,7 +2,7 @@
 
 import pytest
 
-from ..viewer import Viewer
+from ..viewer import Viewer, until
 from .web import Web
 
 
@@ -23,6 +23,6 @@ def chromium(playwright, unlocked, proxy, tmp_path_factory):
     profile = tmp_path_factory.mktemp("profile")
     viewer = Viewer(playwright, unlocked / "chromium", profile, arguments=proxy.chromium_arguments)
     # Adapters are registered after the install, and a page that opens sooner gets none.
-    viewer.console.wait_for_function("chrome.scripting.getRegisteredContentScripts().then(all => all.length)")
+    until(viewer.console, lambda: viewer.console.evaluate("chrome.scripting.getRegisteredContentScripts()"))
     yield viewer
     viewer.context.close()

@@ -36,6 +36,7 @@ def preferences(proxy_port):
         "network.proxy.ssl_port": proxy_port,
         "network.proxy.failover_direct": False,
         "network.proxy.allow_bypass": False,
+        "network.http.keep-alive.timeout": 5,
         "network.trr.mode": 5,
         "network.dns.disablePrefetch": True,
         "network.captive-portal-service.enabled": False,

@@ -5,8 +5,9 @@ import time
 import psutil
 import pytest
 
-from ..niconico import Niconico, comment, response
-from ..test_niconico_teaching import INK
+from ..niconico import Niconico, choose, comment, response
+from ..test_niconico_teaching import INK, PEST
+from ..viewer import confirm_hide
 from .actions import ABUSE, KIND
 from .firefox import start_firefox, wait
 from .mocks import X
@@ -30,11 +31,9 @@ def ink(tab, colour):
     return tab.evaluate(f"({INK})({canvases}, '{colour}')")
 
 
-def sockets(daemon):
-    return sum(
-        each.status == psutil.CONN_ESTABLISHED
-        for each in psutil.Process(daemon.process.pid).net_connections()
-    )
+def peers(daemon):
+    connections = psutil.Process(daemon.process.pid).net_connections()
+    return {each.raddr for each in connections if each.status == psutil.CONN_ESTABLISHED}
 
 
 def pair(firefox, daemon):
@@ -65,7 +64,13 @@ def test_it_connects_without_tls_beside_chromium_and_a_refusal_shows_on_its_badg
     assert viewer.call("status")["reply"]["state"] == "ready"
 
 
-def test_niconico_and_x_are_filtered_also_after_a_minute_of_idling(firefox, daemon, client, web):
+@pytest.mark.usefixtures("any_topic")
+def test_after_an_idle_minute_and_a_restart_both_browsers_filter_and_save_a_click_once(
+    firefox, viewer, daemon, web
+):
+    """One test, so that the two browsers share the minute."""
+    in_chromium = Niconico(viewer.context).play(PEST, "草")
+    not_firefox = peers(daemon)
     options = pair(firefox, daemon)
     niconico, x = Niconico(web), X(web)
     niconico.add(
@@ -85,7 +90,16 @@ def test_niconico_and_x_are_filtered_also_after_a_minute_of_idling(firefox, daem
     options.close()
     firefox.open("about:blank")
     time.sleep(IDLE_S)
-    wait(lambda: sockets(daemon) == 1, IDLE_S)  # Only this test's own is left.
+    wait(lambda: peers(daemon) <= not_firefox, IDLE_S)
+    # A debugger keeps Chromium's worker alive, so stop it as the browser would have.
+    devtools = viewer.context.new_cdp_session(in_chromium)
+    devtools.send("ServiceWorker.enable")
+    devtools.send("ServiceWorker.stopAllWorkers")
+    client = daemon.restart().connect()
+
+    choose(in_chromium, PEST)
+    confirm_hide(in_chromium)
+    assert [click["text"] for click in client.ask("clicks")["clicks"]] == [PEST]
 
     video.evaluate("load({data: {response: watch}})")
     assert video.evaluate(RECEIVED) == [NAG, "かわいい"]
@@ -94,7 +108,7 @@ def test_niconico_and_x_are_filtered_also_after_a_minute_of_idling(firefox, daem
     post.click("Hide similar")
     post.click("Hide", "dialog button")
     wait(lambda: post.shows("Hidden: Similar"))
-    assert [click["text"] for click in client.ask("clicks")["clicks"]] == [NAG]
+    assert [click["text"] for click in client.ask("clicks")["clicks"]] == [NAG, PEST]
     post.click("Undo")
     wait(lambda: post.shows(NAG))
 

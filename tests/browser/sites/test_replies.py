@@ -114,6 +114,28 @@ def test_youtube_follows_recycled_elements_into_the_next_video(viewer, daemon, c
     until(frame, lambda: client.ask("log")["hides"][0]["title"] == "肉じゃが")
 
 
+def test_youtube_knows_the_tags_and_channel_of_the_video_that_it_loads_with(viewer, client, web):
+    ban(client, tags=["猫"], uploaders=["UC9"])
+    site = YouTube(web)
+    details = "{videoId: 'video1', channelId: 'UC9', keywords: ['猫']}"
+    site.markup += f"<script>var ytInitialPlayerResponse = {{videoDetails: {details}}}</script>"
+    expect(lines(site.open(viewer, "これは禁句"), "Rule")).to_have_count(1)
+
+
+def test_a_chat_line_that_outlasts_our_memory_stays_hidden_and_can_be_shown(viewer, client, web):
+    ban(client)
+    site = YouTubeChat(web)
+    frame = site.open(viewer, "これは禁句")
+    until(frame, lambda: viewer.badge(frame.page) == "1")
+    # While the viewer has scrolled back, the site receives messages and draws none.
+    site.say(["草"] * 2000)
+    frame.evaluate("post('/youtubei/v1/live_chat/get_live_chat').then(() => {})")
+    until(frame, lambda: viewer.badge(frame.page) == "")
+    expect(comment(frame, "これは禁句")).to_be_hidden()
+    frame.get_by_role("button", name="Show").click()
+    expect_shown(frame, "これは禁句")
+
+
 def test_chat_that_came_with_the_page_is_filtered_but_not_what_the_viewer_types(viewer, client, web):
     ban(client)
     frame = YouTubeChat(web).visit(viewer)

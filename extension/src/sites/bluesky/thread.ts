@@ -2,13 +2,13 @@
 
 import * as v from "valibot";
 import type { Details } from "../../replies/replies";
-import { maybe, those } from "../../shared/loose";
+import { integer, maybe, those } from "../../shared/loose";
 import type { Comment } from "../../shared/protocol";
 
 const Post = v.object({
   uri: v.string(),
   record: v.object({ text: v.string() }),
-  likeCount: maybe(v.pipe(v.number(), v.safeInteger())),
+  likeCount: integer,
   author: v.object({
     did: v.string(),
     handle: v.string(),

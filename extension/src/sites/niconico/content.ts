@@ -18,7 +18,9 @@ export function content(): void {
   const update = (): void => {
     const video = videos.current();
     frame.show(video?.session);
-    const hasNoComments = video?.threads.length && video.threads.every(({ comments }) => !comments.length);
+    const hasNoComments =
+      video?.threads.length &&
+      video.threads.every(({ fork, comments }) => fork === "owner" || !comments.length);
     frame.expectComments(videoIn(location.pathname) !== undefined && !hasNoComments);
     screen.show(video);
   };

@@ -30,6 +30,12 @@ export function mountPicker(frame: Frame, screen: Screen): void {
     if (session) place?.render(<Picker session={session} screen={screen} />);
   };
   frame.watch(update);
+  // Only what is inside a fullscreen element shows, so the button must be placed anew.
+  document.addEventListener("fullscreenchange", () => {
+    place?.remove();
+    place = offered = undefined;
+    update();
+  });
   // Media events do not bubble, but they can be captured.
   for (const type of ["pause", "play", "loadeddata"]) document.addEventListener(type, update, true);
 }

@@ -30,9 +30,6 @@ export function serverResponse(): string | undefined {
   return document.querySelector<HTMLMetaElement>('meta[name="server-response"]')?.content;
 }
 
-export function reloadFromHere(): void {
-  const url = new URL(location.href);
-  url.searchParams.set("from", String(Math.floor(findVideo()?.currentTime ?? 0)));
-  history.replaceState(history.state, "", url);
-  location.reload();
+export function playhead(): number {
+  return (findVideo()?.currentTime ?? 0) * 1000;
 }

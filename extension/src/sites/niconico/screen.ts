@@ -1,6 +1,5 @@
-import { t } from "../../messages/page";
-import { toast } from "../../ui/toast";
-import { findCanvas, findVideo, reloadFromHere } from "./player";
+import { offerReload } from "../../ui/reload";
+import { findCanvas, findVideo, playhead } from "./player";
 import { Takeover } from "./takeover";
 import type { Video } from "./video";
 
@@ -18,20 +17,8 @@ export class Screen {
     if (!video || video.isLoading) return;
     if (!video.isPlayerWrong && !this.isPicking) return this.release();
     if (this.takeover?.threads === video.threads) return;
-    if (this.canDraw) {
-      this.release();
-      this.takeover = new Takeover(video, () => {
-        this.takeover = undefined;
-        this.cannotDraw = true;
-        this.show(this.video);
-      });
-    } else if (video.isPlayerWrong) {
-      this.withdrawOffer ??= toast(
-        t.needsReload,
-        { label: t.reload, run: async () => reloadFromHere() },
-        true,
-      );
-    }
+    if (this.canDraw) this.takeOver(video);
+    else if (video.isPlayerWrong) this.withdrawOffer ??= offerReload("from", playhead);
   }
 
   get canDraw(): boolean {
@@ -43,6 +30,22 @@ export class Screen {
     this.isPicking = isPicking;
     this.show(this.video);
   }
+
+  private takeOver(video: Video): void {
+    this.release();
+    try {
+      this.takeover = new Takeover(video, this.giveUp);
+    } catch (error) {
+      this.giveUp(error);
+    }
+  }
+
+  private readonly giveUp = (error: unknown): void => {
+    console.debug("nicofilter: could not draw", error);
+    this.cannotDraw = true;
+    this.release();
+    this.show(this.video);
+  };
 
   private release(): void {
     this.takeover?.stop();

@@ -20,11 +20,12 @@ export class Takeover {
   private covered: HTMLCanvasElement | null = null;
   private request = 0;
 
-  /** If drawing fails, the site's canvas is given back and `onFailure` is called. */
+  /** Throws, leaving the page as it was, if it cannot start. If drawing fails later, `onFailure` must `stop` it. */
   constructor(
     video: Video,
-    private readonly onFailure: () => void,
+    private readonly onFailure: (error: unknown) => void,
   ) {
+    this.place.host.remove(); // It joins the page beside the site's canvas.
     const canvas = createRef<HTMLCanvasElement>();
     this.place.render(<canvas ref={canvas} />);
     this.canvas = canvas.current as HTMLCanvasElement;
@@ -46,9 +47,7 @@ export class Takeover {
     try {
       this.draw();
     } catch (error) {
-      console.debug("nicofilter: could not draw", error);
-      this.stop();
-      this.onFailure();
+      this.onFailure(error);
     }
   };
 

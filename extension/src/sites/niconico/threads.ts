@@ -38,7 +38,7 @@ export function commandsOf({ commands }: RawComment): string[] {
   return Array.isArray(commands) ? commands.filter((command) => typeof command === "string") : [];
 }
 
-// One field of the wrong type would make the daemon refuse the whole thread.
+// One field of the wrong type would put the whole thread on the daemon's slow path.
 const integer = (value: unknown): number | undefined =>
   Number.isSafeInteger(value) ? Number(value) : undefined;
 

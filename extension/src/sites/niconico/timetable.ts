@@ -33,8 +33,13 @@ export function timetable(threads: Thread[], ng: NgSettings | undefined): Entry[
 function isBlocked(raw: RawComment, ng: NgSettings | undefined): boolean {
   if (raw.isMyPost) return false;
   if (!ng?.ngScore?.isDisabled && (raw.score ?? 0) <= SHARED_NG) return true;
-  const blocks = ({ type, source }: { type: string; source: string }) =>
-    type === "id" ? raw.userId === source : type === "word" && raw.body.includes(source);
+  const blocks = ({ type, source }: { type: string; source: string }): boolean => {
+    if (type === "id") return raw.userId === source;
+    if (type === "word") return raw.body.includes(source);
+    if (type !== "command") return false;
+    const used = commandsOf(raw).map((command) => command.toLowerCase());
+    return source.split(/[+ ]/).every((command) => used.includes(command.toLowerCase()));
+  };
   return ng?.viewer?.items.some(blocks) ?? false;
 }
 

@@ -1,5 +1,5 @@
 import { Session } from "../../content/session";
-import { findVideo } from "./player";
+import { playhead } from "./player";
 import { type Thread, viewerComments } from "./threads";
 import type { Watch } from "./watch";
 
@@ -14,7 +14,7 @@ export class Video {
 
   constructor(public watch: Watch) {
     this.session = new Session(watch.page, Infinity);
-    this.session.playhead = () => (findVideo()?.currentTime ?? 0) * 1000;
+    this.session.playhead = playhead;
   }
 
   describe(watch: Watch): void {

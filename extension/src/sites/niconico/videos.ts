@@ -31,7 +31,8 @@ export class Videos {
   /** The video that a thread belongs to. With no watch data, as in a preview, it is judged without a topic. */
   ofThread(threadId: string): Video {
     const current = this.current();
-    const known = [current, ...this.videos.values()].find((video) => video?.hasThread(threadId));
+    // Newest first: a preview may have loaded this thread before the video's own page did.
+    const known = [...this.videos.values(), current].findLast((video) => video?.hasThread(threadId));
     if (known) return known;
     if (current && !current.watch.threadIds.length) return current;
     const id = (!current && videoIn(location.pathname)) || `thread-${threadId}`;

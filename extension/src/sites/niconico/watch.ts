@@ -1,10 +1,9 @@
 /** A video's watch data, in its current shape (`$watchV4`) or its previous one. */
 
 import * as v from "valibot";
-import { maybe } from "../../shared/loose";
+import { id, maybe } from "../../shared/loose";
 import type { Page } from "../../shared/protocol";
 
-const id = v.pipe(v.union([v.string(), v.number()]), v.transform(String));
 const tags = maybe(v.object({ items: v.array(v.object({ name: v.string() })) }));
 const owner = maybe(v.object({ id }));
 

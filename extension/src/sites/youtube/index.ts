@@ -26,6 +26,11 @@ export function main(): void {
       // Only copied: the video must not wait for us.
       { matches: endpoint(/\/(player|get_watch)$/), read: (json) => tell("player", json) },
     ]);
+    // The first video's details come inside the page, where only this world can see them.
+    document.addEventListener("DOMContentLoaded", () => {
+      const first = (window as { ytInitialPlayerResponse?: unknown }).ytInitialPlayerResponse;
+      if (first) tell("player", JSON.stringify(first));
+    });
   }
 }
 
