@@ -1,12 +1,12 @@
 """Spelling normalisation, shared by training and serving.
 
-Both functions work on a whole batch at once, as one array of code points.
+Each function works on a whole batch at once, as one array of code points.
 A change to `fold` changes what every bundle sees, so it needs a new bundle format version.
 """
 
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
@@ -32,20 +32,21 @@ def _string(points: Points) -> str:
     return points.tobytes().decode("utf-32-le")
 
 
-def _table(*pairs: tuple[str, str]) -> Points:
-    table = np.arange(0x110000, dtype=np.uint32)
+def _swapping(*pairs: tuple[str, str]) -> Callable[[Points], Points]:
+    """Its table holds the bits to flip, so that one last 0 serves for all of the higher code points."""
+    flips = np.zeros(max(ord(max(source)) for source, _ in pairs) + 2, dtype=np.uint32)
     for source, target in pairs:
-        table[code_points(source)] = code_points(target)
-    return table
+        flips[code_points(source)] = code_points(source) ^ code_points(target)
+    return lambda points: points ^ flips.take(points, mode="clip")
 
 
 def _span(first: str, last: str) -> str:
     return "".join(map(chr, range(ord(first), ord(last) + 1)))
 
 
-_NARROW = _table((_span("！", "～"), _span("!", "~")), ("\u3000", " "))
-_HIRAGANA = _table((_span("ァ", "ヶ"), _span("ぁ", "ゖ")))
-_VARIANTS = _table(
+_narrow = _swapping((_span("！", "～"), _span("!", "~")), ("\u3000", " "))
+_hiragana = _swapping((_span("ァ", "ヶ"), _span("ぁ", "ゖ")))
+_unvaried = _swapping(
     (_span("ァ", "ヶ"), _span("ぁ", "ゖ")),
     ("ぁぃぅぇぉァィゥェォ", "あいうえおあいうえお"),
     ("〜~―─━", "ー"),
@@ -54,7 +55,7 @@ _VARIANTS = _table(
     ("ᴀʙᴄᴅᴇꜰɢʜɪᴊᴋʟᴍɴᴏᴘʀꜱᴛᴜᴠᴡʏᴢ", "abcdefghijklmnoprstuvwyz"),
     (_span("\x01", "\x1f") + "\x7f\x85\u2028\u2029\u2800", " "),
 )
-_KANA_TWINS = _table(("力口工卜夕", "カロエトタ"))
+_kana_twins = _swapping(("力口工卜夕", "カロエトタ"))
 
 _LATIN, _KATAKANA, _KANJI, _KANA, _FILLER = 1, 2, 4, 8, 16
 _CLASSES = np.zeros(0x110000, dtype=np.uint8)
@@ -68,7 +69,7 @@ _CLASSES[code_points(".・/_*|")] = _FILLER
 def _joined(texts: Sequence[str]) -> str:
     joined = _INVISIBLE.sub("", _BREAK.join([text.replace(_BREAK, " ") for text in texts]))
     # NFKC is slow on any text that it changes. With its commonest changes made first, few are left.
-    narrowed = _string(_NARROW.take(code_points(joined.replace("…", "..."))))
+    narrowed = _string(_narrow(code_points(joined.replace("…", "..."))))
     return _BREAK.join([unicodedata.normalize("NFKC", text) for text in narrowed.split(_BREAK)]).lower()
 
 
@@ -96,7 +97,7 @@ def _unmask_kana(points: Points) -> Points:
     """Read 力 as カ and the like, where it touches katakana and no kanji."""
     before, _, after = _neighbours(points)
     beside = (before | after) & (_KATAKANA | _KANJI)
-    return np.where(beside == _KATAKANA, _KANA_TWINS.take(points), points)
+    return np.where(beside == _KATAKANA, _kana_twins(points), points)
 
 
 def _shorten_runs(points: Points) -> Points:
@@ -106,11 +107,16 @@ def _shorten_runs(points: Points) -> Points:
     return points[keep]
 
 
+def fold_width(texts: Sequence[str]) -> list[str]:
+    """Fold width, letter case and invisible characters, and nothing else."""
+    return _joined(texts).split(_BREAK) if texts else []
+
+
 def fold_letters(texts: Sequence[str]) -> list[str]:
-    """Fold width, letter case, kana and invisible characters, and nothing else."""
+    """`fold_width`, and katakana as hiragana."""
     if not texts:
         return []
-    return _string(_HIRAGANA.take(code_points(_joined(texts)))).split(_BREAK)
+    return _string(_hiragana(code_points(_joined(texts)))).split(_BREAK)
 
 
 def fold(texts: Sequence[str]) -> list[str]:
@@ -118,9 +124,9 @@ def fold(texts: Sequence[str]) -> list[str]:
     if not texts:
         return []
     points = code_points(_joined(texts))
-    folded = _VARIANTS.take(points)
+    folded = _unvaried(points)
     # Katakana must survive until the look-alikes have been read.
     points = _close_gaps(np.where(_CLASSES.take(points) & _KATAKANA, points, folded))
     points = _unmask_kana(code_points(_DEATH.sub("死", _string(points))))
-    joined = _string(_shorten_runs(_VARIANTS.take(points)))
+    joined = _string(_shorten_runs(_unvaried(points)))
     return _SPELLED_OUT.sub(lambda gaps: gaps[0].replace(" ", ""), joined).split(_BREAK)

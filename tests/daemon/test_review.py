@@ -139,7 +139,8 @@ def test_the_viewers_own_follows_are_spared(live, tab):
     verdicts = tab.ask("classify", page={"site": "x", "id": "1"}, comments=comments)["verdicts"]
     assert [verdict["id"] for verdict in verdicts] == ["stranger"]
     with Store(live.home) as store:
-        assert store.follows.edges("x") == [("friend", "stranger"), ("me", "friend")]
+        assert store.follows.of("x", "friend") == {"stranger"}
+        assert store.follows.of("x", "me") == {"friend"}
 
 
 def hide(n, days_ago=0):
@@ -166,4 +167,4 @@ def test_browsed_follows_expire_and_imported_ones_stay(store):
     store.follows.add("x", [("a", "imported"), ("a", "browsed")], browsed=True)
     store.db.run("UPDATE follows SET expires = expires - 91 * 86400")
     store.expire()
-    assert store.follows.edges("x") == [("a", "imported")]
+    assert store.follows.of("x", "a") == {"imported"}

@@ -11,7 +11,7 @@ from nicofilter import limits
 from nicofilter.core import Comment, Page
 from nicofilter.language import japanese
 from nicofilter.model.bundle import Model
-from nicofilter.model.readings import Floats
+from nicofilter.model.readings import Floats, Readings
 from nicofilter.profile import Profile
 from nicofilter.text import fold
 
@@ -62,11 +62,19 @@ class Batch:
         self.texts, self.text_rows = distinct([c.text[: limits.TEXT_CHARACTERS] for c in comments])
         self.folded, folded_rows = distinct(in_slices(fold, self.texts))
         self.rows = folded_rows[self.text_rows]
-        self.pieces = model.pieces(self.folded)
-        self.readings = model.read_pieces(self.folded, self.pieces)
+        self._read = model.start_reading(self.folded)
 
     def __len__(self) -> int:
         return len(self.comments)
+
+    @property
+    def pieces(self) -> list[list[int]]:
+        return self._read()[0]
+
+    @property
+    def readings(self) -> Readings:
+        """It waits for the model, so a judge does all that it can before it asks."""
+        return self._read()[1]
 
     @cached_property
     def known(self) -> Mask:

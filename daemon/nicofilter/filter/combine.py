@@ -1,7 +1,8 @@
 """The filter: asks each judge in turn."""
 
 import copy
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -9,13 +10,16 @@ import numpy as np
 from nicofilter.commenters import Commenters
 from nicofilter.core import Comment, Page, Verdict
 from nicofilter.filter import art, exemptions, flood, rules, topic
-from nicofilter.filter.batch import NO_CAUSE, Batch, Mask
+from nicofilter.filter.batch import NO_CAUSE, Batch, Scored
 from nicofilter.filter.decisions import Decisions, add_detail
 from nicofilter.filter.memory import PageMemory
 from nicofilter.filter.similar import Similar
 from nicofilter.filter.toxicity import Toxicity
 from nicofilter.model.bundle import Model
 from nicofilter.profile import Profile
+
+_Scoring = Callable[[], tuple[Scored, Scored]]
+"""The toxicity and topic judges' answers. It waits for the model, so it is called as late as can be."""
 
 
 class Judged(NamedTuple):
@@ -56,20 +60,18 @@ class Filter:
         batch = Batch(self.model, self.profile, page, comments)
         if not comments:
             return Judged(batch, [], [])
-        toxic, off_topic = self._toxicity.judge(batch, detail), topic.judge(batch)
+        scored = cache(lambda: (self._toxicity.judge(batch, detail), topic.judge(batch)))
         decisions = Decisions(batch)
         if batch.settings.enabled:
-            self._decide(decisions, batch, toxic.hide, off_topic.hide, memory)
+            self._decide(decisions, batch, scored, memory)
         verdicts = hides = decisions.verdicts(decisions.hidden)
         if detail:
             verdicts = decisions.verdicts(~batch.nothing())
-            add_detail(verdicts, batch, toxic.scores, off_topic.scores)
+            add_detail(verdicts, batch, *(each.scores for each in scored()))
         hidden = [comments[index] for index in np.flatnonzero(decisions.hidden).tolist()]
         return Judged(batch, verdicts, list(zip(hidden, hides, strict=True)))
 
-    def _decide(
-        self, decisions: Decisions, batch: Batch, toxic: Mask, off_topic: Mask, memory: PageMemory
-    ) -> None:
+    def _decide(self, decisions: Decisions, batch: Batch, scored: _Scoring, memory: PageMemory) -> None:
         """The order of precedence: the viewer's own word first, and the model's last."""
         kept, clicked = self._clicked.judge(batch)
         decisions.spare(exemptions.trusted(batch) | kept)
@@ -86,11 +88,13 @@ class Filter:
         pieces = list(art.pieces(batch))
         suspects = batch.nothing()
         suspects[[layer for piece in pieces for layer in piece.suspects]] = True
+        repeated, similar = flood.suspects(batch), self._similar.judge(batch)
+        toxic, off_topic = (each.hide for each in scored())
         decisions.hide("toxic", toxic & suspects)
         for piece in pieces:
             decisions.settle_together(piece.layers)
 
-        decisions.blame("similar", self._similar.judge(batch))
+        decisions.blame("similar", similar)
         decisions.hide("toxic", toxic)
         decisions.hide("off_topic", off_topic)
-        decisions.hide("flood", flood.judge(batch, decisions.open, memory))
+        decisions.hide("flood", flood.judge(batch, repeated, decisions.open, memory))

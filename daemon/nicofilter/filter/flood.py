@@ -16,6 +16,8 @@ _DECORATION = re.compile(r"[^\w\n]+|[ーっ]+")
 _REPEATED = re.compile(r"(.)(?=\1)")
 
 _Shown = dict[int, tuple[str | int, ...]]
+Suspect = tuple[int, str, int, str]
+"""A comment's time, id, position in the batch and gist."""
 
 
 def _gists(folded: Sequence[str]) -> list[str]:
@@ -39,26 +41,29 @@ def _admit(comment: Comment, gist: str, shown: _Shown) -> bool:
     return True
 
 
-def judge(batch: Batch, showing: Mask, memory: PageMemory) -> Mask:
-    """Thin the comments that are still `showing`. Time and id decide which stay, never their order."""
-    flood = batch.nothing()
+def suspects(batch: Batch) -> list[Suspect]:
+    """The comments that may be part of a flood. Time and id decide which stay, never their order."""
     if not batch.settings.thin_floods:
-        return flood
+        return []
     gists, rows = distinct(in_slices(_gists, batch.folded))
-    rows = rows[batch.rows]
-    if len(batch) > _WHOLE_THREAD:
-        # What a whole thread says once is no flood, and needn't be remembered.
-        showing = showing & (np.bincount(rows)[rows] > 1)
-    comments, indexes = batch.comments, np.flatnonzero(showing)
-    queue = sorted(
-        (comments[index].at_ms or 0, str(comments[index].id), index, row)
+    comments, rows = batch.comments, rows[batch.rows]
+    # What a whole thread says once is no flood, and needn't be remembered.
+    indexes = np.flatnonzero(np.bincount(rows)[rows] > (len(batch) > _WHOLE_THREAD))
+    return sorted(
+        (comments[index].at_ms or 0, str(comments[index].id), index, gists[row])
         for index, row in zip(indexes.tolist(), rows[indexes].tolist(), strict=True)
     )
+
+
+def judge(batch: Batch, queue: Sequence[Suspect], showing: Mask, memory: PageMemory) -> Mask:
+    """Thin the suspects that are still `showing`."""
+    flood = batch.nothing()
     # Without a time, a window would never close: such comments are compared within their request only.
     untimed: _Shown = {}
     with memory.lock:
-        for _, _, index, row in queue:
-            comment = comments[index]
-            flood[index] = not _admit(comment, gists[row], untimed if comment.at_ms is None else memory.shown)
+        for _, _, index, gist in queue:
+            if showing[index]:
+                comment = batch.comments[index]
+                flood[index] = not _admit(comment, gist, untimed if comment.at_ms is None else memory.shown)
         forget_oldest(memory.shown)
     return flood

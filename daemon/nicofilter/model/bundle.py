@@ -1,11 +1,13 @@
 """Loads a bundle and runs its network."""
 
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 
 import numpy as np
 import onnxruntime
 
+from nicofilter.aside import aside
 from nicofilter.model.batching import Ids, batches
 from nicofilter.model.devices import choose_device
 from nicofilter.model.manifest import WEIGHTS, damaged, read_manifest
@@ -17,6 +19,7 @@ DEFAULT_BUNDLE = Path(__file__).parent / "default"
 NETWORK = "network.onnx"
 
 Network = Callable[[Ids], Sequence[Floats]]
+Read = tuple[list[list[int]], Readings]
 
 
 def _onnx_network(path: Path, heavy: bool) -> Network:
@@ -51,16 +54,21 @@ class Model:
 
     def read(self, folded: Sequence[str]) -> Readings:
         """Score texts that `nicofilter.text.fold` has folded."""
-        return self.read_pieces(folded, self.pieces(folded))
+        return self.start_reading(folded)()[1]
 
-    def pieces(self, folded: Sequence[str]) -> list[list[int]]:
-        return self._tokenizer.encode(folded) if folded else []
+    def start_reading(self, folded: Sequence[str]) -> Callable[[], Read]:
+        """`read` on other threads, with each text's pieces too. Call the result to wait for them."""
+        network = aside(self._run_network, folded)
+        if not (folded and (ngrams := self._ngrams)):
+            return network
+        logits = aside(ngrams.logits, folded)
+        return cache(lambda: (network()[0], ngrams.blend(folded, network()[1], logits())))
 
-    def read_pieces(self, folded: Sequence[str], pieces: Sequence[Sequence[int]]) -> Readings:
+    def _run_network(self, folded: Sequence[str]) -> Read:
+        pieces = self._tokenizer.encode(folded) if folded else []
         rows, outputs = [], []
         for batch_rows, ids in batches(pieces or [[]], self.manifest.pad_id, self.manifest.max_tokens):
             rows.append(batch_rows)
             outputs.append(self._network(ids))
         readings = Readings(*map(np.concatenate, zip(*outputs, strict=True)))
-        readings = readings.take(np.concatenate(rows).argsort()[: len(pieces)])
-        return self._ngrams.blend(folded, readings) if self._ngrams else readings
+        return pieces, readings.take(np.concatenate(rows).argsort()[: len(pieces)])

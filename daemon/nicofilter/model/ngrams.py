@@ -78,14 +78,15 @@ class Ngrams(NamedTuple):
         sums = np.add.reduceat(self.weights.take(buckets, 0), starts[:-1], dtype=np.int32)
         return sums.astype(np.float32) * worth[:, None] * self.scales + self.biases
 
-    def blend(self, folded: Sequence[str], readings: Readings) -> Readings:
+    def blend(self, folded: Sequence[str], readings: Readings, ours: Floats | None = None) -> Readings:
+        """`ours` is the result of `logits`, where that is at hand."""
         if not folded:
             return readings
         theirs = np.column_stack([readings.toxic, readings.off_topic]).clip(1e-6, 1 - 1e-6)
         level_2 = (readings.severe / theirs[:, 0]).clip(max=1)
         lengths = np.fromiter(map(len, folded), np.float32, len(folded)).clip(max=_FULL_LENGTH)
         logits = (
-            self.shares * self.logits(folded)
+            self.shares * (self.logits(folded) if ours is None else ours)
             + (1 - self.shares) * np.log(theirs / (1 - theirs))
             + self.brevity * np.log((lengths[:, None] + 1) / (_FULL_LENGTH + 1))
             + self.severity * level_2[:, None]

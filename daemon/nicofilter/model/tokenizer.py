@@ -10,6 +10,14 @@ from nicofilter.errors import NicofilterError
 
 SENTENCEPIECE = "tokenizer.model"
 HUGGING_FACE = "tokenizer.json"
+_TEXTS_WORTH_A_BATCH = 16
+
+
+def encode_all(processor: sentencepiece.SentencePieceProcessor, texts: Sequence[str]) -> list[list[int]]:
+    """SentencePiece starts a thread for each batch, which on a busy machine costs milliseconds."""
+    if len(texts) < _TEXTS_WORTH_A_BATCH:
+        return [processor.encode(text) for text in texts]
+    return processor.encode(list(texts), num_threads=1)
 
 
 class Tokenizer(Protocol):
@@ -29,7 +37,7 @@ class SentencePieceTokenizer:
         self.size: int = self.processor.get_piece_size()
 
     def encode(self, folded: Sequence[str]) -> list[list[int]]:
-        return self.processor.encode(list(folded), num_threads=1)
+        return encode_all(self.processor, folded)
 
 
 class HuggingFaceTokenizer:

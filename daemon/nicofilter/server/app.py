@@ -82,7 +82,7 @@ def _tune_for_latency(service: Service) -> None:
     gc.freeze()
     gc.set_threshold(50_000)
     # A live comment waits this long for the interpreter, many times over, while a thread is being judged.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
 
 
 def serve(folder: Path, port: int, bundle: Path | None, device: str, on_ready: Callable[[int], None]) -> None:

@@ -45,9 +45,6 @@ class Follows:
             for site in self.sites()
         }
 
-    def edges(self, site: str) -> list[Edge]:
-        return self._db.run("SELECT account, followed FROM follows WHERE site = ?", site)
-
     def sites(self) -> list[str]:
         """Steps from one site to the next in the index, instead of reading every edge."""
         sites: list[str] = []

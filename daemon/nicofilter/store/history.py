@@ -33,8 +33,9 @@ class HistoryTables:
         records = np.frombuffer(
             b"".join(body for *_, body in rows if not len(body) % layout.itemsize), layout
         )
-        order = records["key"].argsort()
         visits = {page: Visit(id_, horizon) for page, id_, horizon, _ in rows}
+        del rows  # One copy less at the daemon's peak.
+        order = records["key"].argsort()
         return History.of(Remarks(records["key"][order], records["traits"][order]), visits)
 
     def visit(self, page: int, horizon: int, kinds: Sequence[str]) -> Visit:

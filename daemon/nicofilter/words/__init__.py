@@ -12,6 +12,8 @@ import numpy as np
 import sentencepiece
 from numpy.typing import NDArray
 
+from nicofilter.model.tokenizer import encode_all
+
 SEGMENTER = "words.model"
 WORDS = "words.npz"
 _WORDS_REMEMBERED = 20_000
@@ -88,7 +90,7 @@ class Lexicon:
     def split(self, folded: Sequence[str]) -> list[list[int]]:
         """The pieces of each text."""
         texts = _FOREIGN.sub(self._marked, "\0".join(folded)).split("\0")
-        return self._segmenter.encode(texts, num_threads=1)[: len(folded)]
+        return encode_all(self._segmenter, texts)[: len(folded)]
 
     def spellings(self, piece: int) -> dict[str, float]:
         """Every way to write a word that means or sounds the same, and how common each is."""

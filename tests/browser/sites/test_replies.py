@@ -15,7 +15,7 @@ from .mocks import POSTER, Bluesky, Said, X, Yahoo, YouTube, YouTubeChat
 
 def edges(daemon, site):
     with Store(daemon.home) as store:
-        return set(store.follows.edges(site))
+        return set(store.db.run("SELECT account, followed FROM follows WHERE site = ?", site))
 
 
 def test_a_collapsed_reply_can_be_shown_and_kept_and_outlasts_its_cell(viewer, client, web):

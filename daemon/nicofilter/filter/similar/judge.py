@@ -30,9 +30,9 @@ def _read(model: Model, texts: Sequence[str]) -> list[_Read]:
     places = np.zeros((len(texts), 0), np.float32)
     if texts and (found := space_of(model)):
         model, space = found
-        pieces = model.pieces(folded)
+        pieces, readings = model.start_reading(folded)()
         # The model can't tell one foreign text from another, so those are near nothing.
-        places = unit(space.places(model.read_pieces(folded, pieces), pieces)) * japanese(folded)[:, None]
+        places = unit(space.places(readings, pieces)) * japanese(folded)[:, None]
     return list(zip(wordings(folded), places, strict=True))
 
 
@@ -50,8 +50,7 @@ class _Taught:
             return {}
         pieces, readings = batch.pieces, batch.readings
         if self._model is not batch.model:
-            pieces = self._model.pieces(batch.folded)
-            readings = self._model.read_pieces(batch.folded, pieces)
+            pieces, readings = self._model.start_reading(batch.folded)()
         found = [one for one in self._kinds.find(readings, pieces) if batch.known[one.row]]
         doubtful = sorted({one.row for one in found if one.complains})
         praise = set(compress(doubtful, praising([batch.folded[row] for row in doubtful])))
@@ -59,7 +58,8 @@ class _Taught:
 
     def judge(self, batch: Batch) -> Causes:
         causes = np.full(len(batch.folded), NO_CAUSE, np.int64)
-        for row, click in (self._of_a_kind(batch) | dict(self._paraphrases.closest(batch.folded))).items():
+        paraphrases = dict(self._paraphrases.closest(batch.folded))
+        for row, click in (self._of_a_kind(batch) | paraphrases).items():
             if click.action == "hide_similar":
                 causes[row] = click.id
         return causes[batch.rows]

@@ -48,7 +48,7 @@ def spoken(words: Sequence[Word]) -> str:
 def respelled(one: str, sound: str, other: str, other_sound: str) -> bool:
     """Whether two texts are spellings of one thing, and not homophones. The sounds come from `spoken`."""
     # A kanji's reading may be voiced in a compound: 声 in 笑い声.
-    if sound.translate(UNVOICED) != other_sound.translate(UNVOICED):
+    if len(sound) != len(other_sound) or sound.translate(UNVOICED) != other_sound.translate(UNVOICED):
         return False
     if not sound:
         return set(one) == set(other)
@@ -87,11 +87,11 @@ def _with_additions(longer: Meaning, shared: set[str], added: set[str]) -> Liken
 
 
 def likeness(click: Meaning, other: Meaning) -> Likeness:
+    if click.negated != other.negated or click.moods != other.moods:
+        return Likeness.NONE
     ours, theirs = set(click.terms), set(other.terms)
     shared, unshared = ours & theirs, ours ^ theirs
-    if not shared or (click.negated, click.moods) != (other.negated, other.moods):
-        return Likeness.NONE
-    if _conflict(click, other, shared):
+    if not shared or _conflict(click, other, shared):
         return Likeness.NONE
     if not unshared:
         return Likeness.SAME if len(shared) > 1 or click.shades == other.shades else Likeness.LOOSE

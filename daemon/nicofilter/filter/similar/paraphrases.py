@@ -5,11 +5,10 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
-from ahocorasick_rs import AhoCorasick
-
 from nicofilter.filter.similar.index import Index
 from nicofilter.filter.similar.likeness import LONG, Likeness, likeness, respelled, spoken
 from nicofilter.filter.similar.meaning import JUDGEMENTS, Meaning, meaning
+from nicofilter.filter.substrings import Substrings
 from nicofilter.profile import Click
 from nicofilter.words import STAND_INS, shipped_lexicon
 
@@ -73,20 +72,17 @@ class Paraphrases:
         self._worded = worded
         self._index = Index([wording.pieces for wording in worded])
         few = len(clicks) <= _MOST_CLICKS_TO_SCREEN
-        self._screen = AhoCorasick(set[str]().union(*map(_telltales, worded))) if few else None
+        self._screen = Substrings(set[str]().union(*map(_telltales, worded))) if few else None
 
-    def _suspects(self, folded: Sequence[str]) -> dict[int, str]:
+    def _suspects(self, texts: Sequence[str]) -> Sequence[int]:
         """Splitting a text into words is the slow part, so with few clicks most are ruled out before it."""
-        texts = {row: text[:_CHARACTERS] for row, text in enumerate(folded)}
-        if self._screen:
-            find = self._screen.find_matches_as_indexes
-            return {row: text for row, text in texts.items() if find(text)}
-        return texts
+        return sorted({row for _, row in self._screen.find(texts)}) if self._screen else range(len(texts))
 
     def closest(self, folded: Sequence[str]) -> Iterator[tuple[int, Click]]:
         """Each row that is like a click, with the click that it is most like or, of those, the latest."""
-        suspects = self._suspects(folded)
-        rows, texts = list(suspects), list(suspects.values())
+        starts = [text[:_CHARACTERS] for text in folded]
+        rows = self._suspects(starts)
+        texts = [starts[row] for row in rows]
         pieces = shipped_lexicon().split(texts)
         for n, pairs in groupby(self._index.candidates(pieces), itemgetter(0)):
             wording = Wording.of(texts[n], pieces[n])
