@@ -3,14 +3,9 @@
 from typing import Annotated
 
 import msgspec
-import numpy as np
 from torch import Tensor
 
-from nicofilter_trainer.network import CommentNet
-from nicofilter_trainer.nuisance.examples import read_examples
-from nicofilter_trainer.nuisance.lessons import Lessons, teach, unlabelled
-from nicofilter_trainer.nuisance.metrics import report_dev
-from nicofilter_trainer.nuisance.targets import Targets, labelled, paragraphs, stacked
+from nicofilter_trainer.nuisance.lessons import Lessons, materials, teach
 from nicofilter_trainer.nuisance.teachers import consensus
 from nicofilter_trainer.step import Step
 
@@ -28,14 +23,8 @@ def _blend(taught: Tensor, labels: Tensor, weight: float) -> None:
 
 
 def run(step: Step, settings: Settings) -> None:
-    net = CommentNet.load(step.input(settings.network))
-    folder = step.input(settings.examples)
-    examples = read_examples(folder, "train")
-    known = labelled(examples, net)
-    known = stacked(known, paragraphs(known, settings.paragraphs, np.random.default_rng(step.seed)))
-    others = unlabelled(step.input(settings.corpus), settings.unlabelled, examples, step.seed)
-    taught: Targets = consensus(step, settings.teachers, known.folded + others)
+    net, known, others = materials(step, settings)
+    taught = consensus(step, settings.teachers, known.folded + others)
     _blend(taught.nuisance, known.nuisance, settings.label_weight)
     _blend(taught.genres, known.genres, settings.label_weight)
     teach(step, net, taught, len(known.folded), settings)
-    report_dev(step, folder, net)

@@ -39,7 +39,7 @@ class Settings(StageSettings):
 
 def _judged(judge: Filter, texts: pd.Series, genres: pd.Series, titles: pd.Series) -> pd.DataFrame:
     """The verdicts at default settings, each text on the page that has its genre and title."""
-    verdicts = []
+    verdicts: list[dict[str, object]] = []
     for (genre, title), group in texts.groupby([genres, titles]):
         page = Page("niconico", title, title or None, genre)
         comments = [Comment(str(row), text) for row, text in group.items()]

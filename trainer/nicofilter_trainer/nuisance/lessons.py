@@ -14,7 +14,9 @@ from nicofilter.model.modules import Logits
 from nicofilter_trainer.corpus.table import read_corpus
 from nicofilter_trainer.loop import Training, fit
 from nicofilter_trainer.network import CommentNet, gamblers_loss
-from nicofilter_trainer.nuisance.targets import FIRST_KIND, Targets
+from nicofilter_trainer.nuisance.examples import read_examples
+from nicofilter_trainer.nuisance.metrics import report_dev
+from nicofilter_trainer.nuisance.targets import FIRST_KIND, Targets, labelled, paragraphs, stacked
 from nicofilter_trainer.pieces import Rows
 from nicofilter_trainer.recipe import StageSettings
 from nicofilter_trainer.step import Step
@@ -58,6 +60,15 @@ def unlabelled(corpus: Path, counts: Mapping[str, int], examples: pd.DataFrame, 
     return texts
 
 
+def materials(step: Step, lessons: Lessons) -> tuple[CommentNet, Targets, list[str]]:
+    """The network, the labelled texts, and the unlabelled ones."""
+    net = CommentNet.load(step.input(lessons.network))
+    examples = read_examples(step.input(lessons.examples), "train")
+    known = labelled(examples, net)
+    known = stacked(known, paragraphs(known, lessons.paragraphs, np.random.default_rng(step.seed)))
+    return net, known, unlabelled(step.input(lessons.corpus), lessons.unlabelled, examples, step.seed)
+
+
 def _nuisance_logits(logits: Logits) -> Tensor:
     return torch.column_stack([logits.toxic, logits.severe, logits.off_topic, logits.kinds])
 
@@ -99,3 +110,4 @@ def teach(step: Step, net: CommentNet, targets: Targets, always: int, lessons: L
 
     fit(step, net, epoch, loss, lessons.training, _groups(net))
     net.save(step.folder)
+    report_dev(step, step.input(lessons.examples), net)

@@ -26,9 +26,6 @@ class Targets(NamedTuple):
     genres: Tensor
     """(n, genres) Probabilities. A text with no subject has an even share of each."""
 
-    def take(self, rows: Sequence[int] | np.ndarray) -> "Targets":
-        return Targets([self.folded[row] for row in rows], self.nuisance[rows], self.genres[rows])
-
 
 def stacked(*parts: Targets) -> Targets:
     folded, nuisance, genres = zip(*parts, strict=True)
