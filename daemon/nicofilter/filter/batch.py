@@ -1,6 +1,6 @@
 """One request's comments, folded and read once for all the judges."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple, TypeVar
 
@@ -39,12 +39,13 @@ def distinct(values: Sequence[_Value]) -> tuple[list[_Value], Rows]:
     return list(seen), np.array(rows, np.intp)
 
 
+def slices(count: int) -> Iterator[slice]:
+    """A huge request goes a thread's worth at a time, which bounds memory and lets other requests in."""
+    return (slice(start, start + _SLICE) for start in range(0, count, _SLICE))
+
+
 def in_slices(folding: Callable[[Sequence[str]], list[str]], texts: Sequence[str]) -> list[str]:
-    """Folding holds the interpreter's lock, so a long list would stall every other request."""
-    folded = []
-    for start in range(0, len(texts), _SLICE):
-        folded += folding(texts[start : start + _SLICE])
-    return folded
+    return [text for some in slices(len(texts)) for text in folding(texts[some])]
 
 
 class Batch:

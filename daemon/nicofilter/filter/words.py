@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 
-from nicofilter.filter.batch import Batch, in_slices
+from nicofilter.filter.batch import Batch, slices
 from nicofilter.filter.patterns import Matches
 from nicofilter.filter.substrings import Substrings
 from nicofilter.text import fold, fold_width
@@ -48,13 +48,18 @@ class Words:
             if len(folded) == len(spelled) and len(set(folded)) >= _LETTERS_OF_A_LONG_WORD
         )
 
-    def matches(self, batch: Batch) -> Matches:
-        """The rows are those of `batch.texts`."""
-        plain = in_slices(fold_width, batch.texts)
+    def _as_written(self, texts: Sequence[str]) -> Matches:
+        plain = fold_width(texts)
         closed = _closed(plain)
         gapped = [row for row, text in enumerate(plain) if text != closed[row]]
-        found = self._any.matches(plain)
-        found += [(word, gapped[n]) for word, n in self._any.matches([closed[row] for row in gapped])]
+        in_gapped = self._any.matches([closed[row] for row in gapped])
+        return self._any.matches(plain) + [(word, gapped[n]) for word, n in in_gapped]
+
+    def matches(self, batch: Batch) -> Matches:
+        """The rows are those of `batch.texts`."""
+        found: Matches = []
+        for some in slices(len(batch.texts)):
+            found += ((word, some.start + row) for word, row in self._as_written(batch.texts[some]))
         if self._long.words:
             folded_rows = np.empty(len(batch.texts), np.intp)
             folded_rows[batch.text_rows] = batch.rows

@@ -66,9 +66,10 @@ class Model:
 
     def _run_network(self, folded: Sequence[str]) -> Read:
         pieces = self._tokenizer.encode(folded) if folded else []
-        rows, outputs = [], []
-        for batch_rows, ids in batches(pieces or [[]], self.manifest.pad_id, self.manifest.max_tokens):
-            rows.append(batch_rows)
-            outputs.append(self._network(ids))
-        readings = Readings(*map(np.concatenate, zip(*outputs, strict=True)))
-        return pieces, readings.take(np.concatenate(rows).argsort()[: len(pieces)])
+        columns: list[Floats] = []
+        for rows, ids in batches(pieces or [[]], self.manifest.pad_id, self.manifest.max_tokens):
+            outputs = self._network(ids)
+            columns = columns or [np.empty((len(pieces) or 1, *x.shape[1:]), x.dtype) for x in outputs]
+            for column, output in zip(columns, outputs, strict=True):
+                column[rows] = output
+        return pieces, Readings(*(column[: len(pieces)] for column in columns))

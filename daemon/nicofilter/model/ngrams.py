@@ -74,6 +74,10 @@ class Ngrams(NamedTuple):
         np.savez_compressed(folder / NGRAMS, **self._asdict())
 
     def logits(self, folded: Sequence[str]) -> Floats:
+        starts = range(0, len(folded), _AT_ONCE)
+        return np.concatenate([self._logits(folded[start : start + _AT_ONCE]) for start in starts])
+
+    def _logits(self, folded: Sequence[str]) -> Floats:
         starts, buckets, worth = features(folded)
         sums = np.add.reduceat(self.weights.take(buckets, 0), starts[:-1], dtype=np.int32)
         return sums.astype(np.float32) * worth[:, None] * self.scales + self.biases

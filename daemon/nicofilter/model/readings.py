@@ -26,7 +26,7 @@ class Readings(NamedTuple):
     vectors: Floats
     """(n, width) The sentence vectors that the heads read."""
 
-    def take(self, rows: NDArray[np.intp]) -> "Readings":
+    def take(self, rows: NDArray[np.intp] | slice) -> "Readings":
         return Readings(*(column[rows] for column in self))
 
     def ratings(self) -> Floats:

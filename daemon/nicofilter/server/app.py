@@ -24,7 +24,7 @@ from nicofilter.store import Store
 from nicofilter.store.database import explained
 from nicofilter.store.rescue import rescue_if_damaged
 
-_M_ARENA_MAX = -8
+_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_ARENA_MAX = -1, -3, -8
 
 log = logging.getLogger(__name__)
 
@@ -70,10 +70,13 @@ def _listen(port: int) -> socket.socket:
         ) from error
 
 
-def _share_one_heap() -> None:
-    """glibc gives each thread a heap that keeps its own peak: some 50 MB more, over our workers."""
+def _keep_the_heap_small() -> None:
+    """glibc gives each thread a heap that keeps its own peak, and in time puts large arrays there too."""
     if sys.platform == "linux" and platform.libc_ver()[0] == "glibc":
-        ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
+        mallopt = ctypes.CDLL(None).mallopt
+        mallopt(_M_ARENA_MAX, 1)
+        mallopt(_M_MMAP_THRESHOLD, 2**21)
+        mallopt(_M_TRIM_THRESHOLD, 2**24)
 
 
 def _tune_for_latency(service: Service) -> None:
@@ -82,11 +85,11 @@ def _tune_for_latency(service: Service) -> None:
     gc.freeze()
     gc.set_threshold(50_000)
     # A live comment waits this long for the interpreter, many times over, while a thread is being judged.
-    sys.setswitchinterval(0.0001)
+    sys.setswitchinterval(0.0005)
 
 
 def serve(folder: Path, port: int, bundle: Path | None, device: str, on_ready: Callable[[int], None]) -> None:
-    _share_one_heap()
+    _keep_the_heap_small()
     with explained(folder), sole_daemon(folder), _listen(port) as listener:
         model = Model(bundle, device)
         if report := rescue_if_damaged(folder):

@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+from itertools import islice
 
 from nicofilter.core import Comment, Page
 from nicofilter.errors import StorageError
@@ -13,7 +14,9 @@ from nicofilter.store.hides import Hide
 from nicofilter.store.threads import save_thread
 
 _DELAY_S = 0.5
-_WRITE_AT_COMMENTS = 20_000
+_PATIENCE_S = 1
+_WRITE_AT_COMMENTS = 5000
+_HIDES_AT_ONCE = 1000
 
 log = logging.getLogger(__name__)
 
@@ -28,14 +31,21 @@ class Recorder:
         self._waiting: list[Judged] = []
         self._comments = 0
         self._timer: asyncio.TimerHandle | None = None
+        self._writing: asyncio.Future[None] | None = None
         self._failing = False
+
+    async def room(self) -> None:
+        """A huge request lets the one before it leave memory first, unless the disk is stuck."""
+        if self._writing and not self._writing.done():
+            await asyncio.wait([self._writing], timeout=_PATIENCE_S)
 
     async def add(self, judged: Judged) -> None:
         """Returns at once unless much is waiting, which slows the sender and so bounds memory."""
         self._waiting.append(judged)
         self._comments += len(judged.batch) + 1
         if self._comments >= _WRITE_AT_COMMENTS:
-            await self.flush()
+            self._writing = self.flush()
+            await self._writing
         elif self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(_DELAY_S, self.flush)
 
@@ -58,8 +68,10 @@ class Recorder:
             self._failing = True
 
     def _write(self, waiting: list[Judged]) -> None:
-        if hides := [Hide.of(each.batch.page, *hidden) for each in waiting for hidden in each.hidden]:
-            self._store.hides.add(hides)
+        hides = (Hide.of(each.batch.page, *hidden) for each in waiting for hidden in each.hidden)
+        with self._store.db.transaction():
+            while some := list(islice(hides, _HIDES_AT_ONCE)):
+                self._store.hides.add(some)
         self._historian.record(each.batch for each in waiting)
         threads: dict[Page, list[Comment]] = {}
         for batch, _, _ in waiting:

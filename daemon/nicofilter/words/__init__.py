@@ -16,7 +16,7 @@ from nicofilter.model.tokenizer import encode_all
 
 SEGMENTER = "words.model"
 WORDS = "words.npz"
-_WORDS_REMEMBERED = 20_000
+_WORDS_REMEMBERED = 10_000
 
 Role = Literal["content", "booster", "light", "refusal", "negation", "grammar", "filler"]
 """A booster is content except before an adjective. A light word, such as a pronoun, may go unsaid.

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from nicofilter.filter.batch import Mask, Rows
+from nicofilter.filter.batch import Mask, Rows, slices
 from nicofilter.filter.similar.clusters import clusters, unit
 from nicofilter.filter.similar.paraphrases import Wording
 from nicofilter.model.readings import Floats, Readings
@@ -98,6 +98,11 @@ class Kinds:
 
     def find(self, readings: Readings, pieces: Sequence[Sequence[int]]) -> Iterator[Found]:
         """Each row that is of a kind, with the kind's nearest click. It comes once for each of its kinds."""
+        for some in slices(len(pieces)):
+            for found in self._find(readings.take(some), pieces[some]):
+                yield found._replace(row=some.start + found.row)
+
+    def _find(self, readings: Readings, pieces: Sequence[Sequence[int]]) -> Iterator[Found]:
         passed = self._axes.scores(readings, Bags.of(pieces, self._space.weights)) > self._thresholds
         rows: Rows = np.flatnonzero(passed.any(1))
         if not len(rows):

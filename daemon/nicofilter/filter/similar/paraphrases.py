@@ -5,6 +5,7 @@ from itertools import groupby
 from operator import itemgetter
 from typing import NamedTuple
 
+from nicofilter.filter.batch import slices
 from nicofilter.filter.similar.index import Index
 from nicofilter.filter.similar.likeness import LONG, Likeness, likeness, respelled, spoken
 from nicofilter.filter.similar.meaning import JUDGEMENTS, Meaning, meaning
@@ -80,6 +81,10 @@ class Paraphrases:
 
     def closest(self, folded: Sequence[str]) -> Iterator[tuple[int, Click]]:
         """Each row that is like a click, with the click that it is most like or, of those, the latest."""
+        for some in slices(len(folded)):
+            yield from ((some.start + row, click) for row, click in self._closest(folded[some]))
+
+    def _closest(self, folded: Sequence[str]) -> Iterator[tuple[int, Click]]:
         starts = [text[:_CHARACTERS] for text in folded]
         rows = self._suspects(starts)
         texts = [starts[row] for row in rows]
