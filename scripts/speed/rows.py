@@ -183,6 +183,9 @@ def history(bench: Bench) -> Iterator[Row]:
         with Daemon(home, bench.model) as heavy, new_home() as other, Daemon(other, bench.model) as empty:
             rounds = [(_classify(heavy, t), _classify(empty, t)) for t in islice(threads, bench.rounds)]
             clicks = [_click(heavy, each) for each in islice(threads, 3)]
+            for request in [tenfold(threads).request() for _ in range(3)]:
+                heavy.tab.time(request)
+            heavy.settle()
             peak = heavy.megabytes("VmHWM")
     slow, fast = zip(*rounds, strict=True)
     ratio = _ratio(slow, fast)
@@ -190,7 +193,8 @@ def history(bench: Bench) -> Iterator[Row]:
     yield Row(f"A thread with that history and {taught}", measured, "≤ 2 times", ratio <= 2)
     yield Row("With that profile: a click, until the thread's new verdicts", _spread(clicks))
     yield Row("With that profile: daemon ready", _time(heavy.ready_s), "≤ 1.5 s", heavy.ready_s <= 1.5)
-    yield Row("With that profile: peak memory", f"{peak:.0f} MB", "≤ 300 MB", peak <= 300)
+    huge = f"three requests of {10 * bench.archive.size:,} in a row"
+    yield Row(f"With that profile: peak memory, after {huge}", f"{peak:.0f} MB", "≤ 300 MB", peak <= 300)
 
 
 def click(bench: Bench) -> Iterator[Row]:

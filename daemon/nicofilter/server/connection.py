@@ -13,7 +13,7 @@ from nicofilter.errors import NicofilterError, StorageError, TooLargeError
 from nicofilter.filter.combine import Judged
 from nicofilter.server import messages as m
 from nicofilter.server.service import Service
-from nicofilter.server.workers import LARGE_FRAME, SMALL_FRAME
+from nicofilter.server.workers import SMALL_FRAME
 from nicofilter.store.clients import digest
 from nicofilter.text import fold_letters
 
@@ -127,11 +127,10 @@ class Connection:
         paired = self._client() is not None
         if not paired and len(frame) > limits.GREETING_BYTES:
             raise _unauthorized()
-        if len(frame) >= LARGE_FRAME:
-            await self._service.recorder.room()
         if len(frame) < SMALL_FRAME:
             request = m.decode(frame)
         else:
+            await self._service.recorder.room(frame)
             request = await self._service.lanes.of(frame).run(m.decode, frame)
         if not paired and not isinstance(request, m.Greeting | m.Ping):
             raise _unauthorized()

@@ -14,8 +14,10 @@ from nicofilter.store.hides import Hide
 from nicofilter.store.threads import save_thread
 
 _DELAY_S = 0.5
-_PATIENCE_S = 1
+_PATIENCE_S = 3
 _WRITE_AT_COMMENTS = 5000
+_MOST_COMMENTS = 30_000
+_COMMENT_BYTES = 150
 _HIDES_AT_ONCE = 1000
 
 log = logging.getLogger(__name__)
@@ -31,21 +33,24 @@ class Recorder:
         self._waiting: list[Judged] = []
         self._comments = 0
         self._timer: asyncio.TimerHandle | None = None
-        self._writing: asyncio.Future[None] | None = None
+        self._writes: dict[asyncio.Future[None], int] = {}
+        """Those not yet done, with the number of comments that each keeps in memory."""
         self._failing = False
 
-    async def room(self) -> None:
-        """A huge request lets the one before it leave memory first, unless the disk is stuck."""
-        if self._writing and not self._writing.done():
-            await asyncio.wait([self._writing], timeout=_PATIENCE_S)
+    async def room(self, frame: bytes) -> None:
+        """Hold back a request that would pile too much on what is unwritten, unless the disk is stuck."""
+        if self._writes and sum(self._writes.values()) + len(frame) // _COMMENT_BYTES > _MOST_COMMENTS:
+            await asyncio.wait(self._writes, timeout=_PATIENCE_S)
 
     async def add(self, judged: Judged) -> None:
         """Returns at once unless much is waiting, which slows the sender and so bounds memory."""
         self._waiting.append(judged)
         self._comments += len(judged.batch) + 1
-        if self._comments >= _WRITE_AT_COMMENTS:
-            self._writing = self.flush()
-            await self._writing
+        if (comments := self._comments) >= _WRITE_AT_COMMENTS:
+            write = self.flush()
+            self._writes[write] = comments
+            write.add_done_callback(self._writes.pop)
+            await write
         elif self._timer is None:
             self._timer = asyncio.get_running_loop().call_later(_DELAY_S, self.flush)
 

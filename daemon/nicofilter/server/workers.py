@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 Result = TypeVar("Result")
 
 SMALL_FRAME = 16_000
-LARGE_FRAME = 1_500_000
+_LARGE_FRAME = 1_500_000
 
 
 class Worker:
@@ -29,4 +29,4 @@ class Lanes:
         self._workers = Worker(), Worker(), Worker()
 
     def of(self, frame: bytes) -> Worker:
-        return self._workers[bisect((SMALL_FRAME, LARGE_FRAME), len(frame))]
+        return self._workers[bisect((SMALL_FRAME, _LARGE_FRAME), len(frame))]
