@@ -99,4 +99,4 @@ class Daemon(ExitStack):
         time.sleep(0.55)
         before = None
         while before != (before := self.cpu_s()):
-            time.sleep(0.05)
+            time.sleep(0.25)
