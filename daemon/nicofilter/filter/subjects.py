@@ -1,11 +1,15 @@
 """What a page is about, from its genre, its tags, its title and its comments."""
 
+from functools import lru_cache
+from itertools import compress
 from typing import NamedTuple
 
 import numpy as np
 
+from nicofilter.core import Page
 from nicofilter.filter.batch import Batch
 from nicofilter.genres import genres_named
+from nicofilter.model.bundle import Model
 from nicofilter.model.readings import Floats, Readings
 from nicofilter.text import fold
 
@@ -29,6 +33,8 @@ _SURE = 0.6
 _CROWD = 50
 _CROWD_SHARE = 0.1
 _MOST_TAGS = 30
+_LONGEST_HEADING = 1000
+_PAGES_REMEMBERED = 64
 
 
 class Subjects(NamedTuple):
@@ -43,15 +49,19 @@ def bets(readings: Readings) -> Floats:
     return readings.genres * (1 - readings.abstain)[:, None]
 
 
+@lru_cache(maxsize=_PAGES_REMEMBERED)
+def _declared(model: Model, page: Page) -> tuple[frozenset[str], frozenset[str]]:
+    """The genres that the page names, and those that the model reads in its title and tags."""
+    tags = page.tags[:_MOST_TAGS]
+    named = genres_named([page.genre or "", *tags]) + ["politics"] * (page.site in _NEWS_SITES)
+    headings = fold([heading[:_LONGEST_HEADING] for heading in (page.title, *tags) if heading])
+    sure = (bets(model.read(headings)) > _SURE).any(0)
+    return frozenset(named), frozenset(compress(model.manifest.genres, sure))
+
+
 def subjects(batch: Batch) -> Subjects:
     page, genres = batch.page, np.array(batch.model.manifest.genres)
-    tags = page.tags[:_MOST_TAGS]
-    named = set(genres_named([page.genre or "", *tags]))
-    if page.site in _NEWS_SITES:
-        named.add("politics")
-    headings = fold([heading for heading in (page.title, *tags) if heading])
-    read = set(genres[(bets(batch.model.read(headings)) > _SURE).any(0)].tolist())
-
+    named, read = _declared(batch.model, page)
     crowded = len(batch.folded) >= _CROWD
     talked = set(genres[bets(batch.readings).mean(0) > _CROWD_SHARE].tolist()) if crowded else set()
     if named:

@@ -31,6 +31,8 @@ class DamagedError(StorageError):
 def explained(path: Path) -> Iterator[None]:
     try:
         yield
+    except BrokenPipeError:
+        raise  # A closed standard output, which is no fault of the disk.
     except (sqlite3.OperationalError, OSError) as error:
         if cause := next(filter(str(error).startswith, _SIGNS_OF_DAMAGE), None):
             raise DamagedError(path, cause) from error

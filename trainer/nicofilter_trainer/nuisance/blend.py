@@ -16,9 +16,9 @@ class Settings(StageSettings):
     network: str = "distill"
     ngrams: str = "ngrams"
     examples: str = "examples"
-    shares: tuple[float, float] = (0.5, 0.5)
-    brevity: tuple[float, float] = (0.4, 0.3)
-    severity: tuple[float, float] = (1.0, 0.0)
+    shares: tuple[float, float] = (0.42, 0.38)
+    brevity: tuple[float, float] = (0.45, 0.45)
+    severity: tuple[float, float] = (0.5, 0.0)
 
 
 def run(step: Step, settings: Settings) -> None:

@@ -20,9 +20,9 @@ class Settings(StageSettings):
     network: str = "blend"
     examples: str = "examples"
     corpus: str = "corpus"
-    toxic: tuple[float, ...] = (0.0005, 0.002, 0.0055, 0.012, 0.025)
+    toxic: tuple[float, ...] = (0.0005, 0.002, 0.0047, 0.012, 0.025)
     """The share of ordinary comments that strengths 1 to 5 hide as toxic."""
-    off_topic: tuple[float, ...] = (0.0003, 0.001, 0.002, 0.006, 0.012)
+    off_topic: tuple[float, ...] = (0.0002, 0.0005, 0.0012, 0.005, 0.012)
 
     def __post_init__(self) -> None:
         for shares in (self.toxic, self.off_topic):

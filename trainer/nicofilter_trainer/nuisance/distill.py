@@ -3,8 +3,11 @@
 from typing import Annotated
 
 import msgspec
+import numpy as np
+import torch
 from torch import Tensor
 
+from nicofilter_trainer.nuisance.examples import MENTION, read_examples
 from nicofilter_trainer.nuisance.lessons import Lessons, materials, teach
 from nicofilter_trainer.nuisance.teachers import consensus
 from nicofilter_trainer.step import Step
@@ -17,7 +20,7 @@ class Settings(Lessons, kw_only=True):
     """How much a label counts against the teachers, where there is one."""
 
 
-def _blend(taught: Tensor, labels: Tensor, weight: float) -> None:
+def _blend(taught: Tensor, labels: Tensor, weight: Tensor) -> None:
     rows = taught[: len(labels)]
     rows += weight * (labels - rows).nan_to_num()
 
@@ -25,6 +28,10 @@ def _blend(taught: Tensor, labels: Tensor, weight: float) -> None:
 def run(step: Step, settings: Settings) -> None:
     net, known, others = materials(step, settings)
     taught = consensus(step, settings.teachers, known.folded + others)
-    _blend(taught.nuisance, known.nuisance, settings.label_weight)
-    _blend(taught.genres, known.genres, settings.label_weight)
+    # The teachers share the bias that neutral mentions are there to undo, so those labels count in full.
+    strata = read_examples(step.input(settings.examples), "train")["stratum"]
+    weight = torch.full((len(known.folded), 1), settings.label_weight)
+    weight[np.flatnonzero(strata == MENTION)] = 1
+    _blend(taught.nuisance, known.nuisance, weight)
+    _blend(taught.genres, known.genres, weight)
     teach(step, net, taught, len(known.folded), settings)

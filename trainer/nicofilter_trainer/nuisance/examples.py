@@ -10,11 +10,13 @@ from nicofilter_trainer.corpus.written import read_written
 from nicofilter_trainer.network import GENRES
 from nicofilter_trainer.nuisance.labels import key_of, read_labels
 from nicofilter_trainer.nuisance.lexicons import Lexicon, read_lexicon
+from nicofilter_trainer.nuisance.mentions import neutral_mentions
 from nicofilter_trainer.recipe import StageSettings
 from nicofilter_trainer.step import Step
 
 WRITTEN = "written"
 LEXICON = "lexicon"
+MENTION = "mention"
 _COLUMNS = ["text", "folded", "source", "split", "series", "stratum", "toxicity", "off_topic", "tags"]
 
 
@@ -23,6 +25,8 @@ class Settings(StageSettings):
     labelled: list[str] = []
     """JSON Lines files under `--data`, with `text`, `toxicity` and `off_topic`. They are only trained on."""
     lexicons: list[Lexicon] = []
+    mentions: dict[str, int] = {}
+    """How many neutral mentions of groups to make from each source of polite text."""
 
 
 def read_examples(folder: Path, split: str) -> pd.DataFrame:
@@ -64,7 +68,14 @@ def run(step: Step, settings: Settings) -> None:
         read_lexicon(step.data_path(lexicon.path), lexicon).assign(source=LEXICON)
         for lexicon in settings.lexicons
     ]
-    added = pd.concat([_written(), *lexicons], ignore_index=True).assign(split="train")
+    mentions = [
+        neutral_mentions(
+            read_corpus(corpus, ["text"], "train", [source])["text"].to_pylist(), count, step.seed
+        )
+        for source, count in settings.mentions.items()
+    ]
+    made = [table.assign(source=WRITTEN, stratum=MENTION) for table in mentions]
+    added = pd.concat([_written(), *made, *lexicons], ignore_index=True).assign(split="train")
     added["folded"] = fold(added["text"].tolist())
     if not (real["split"] == "dev").any():
         # With no real dev comments, the written ones that the corpus holds out set the thresholds.
