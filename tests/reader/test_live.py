@@ -56,8 +56,8 @@ def test_an_imported_follow_graph_reaches_a_running_daemon(daemon, doubtful, tag
         client.ask("feedback", action="hide_similar", page={"site": "x", "id": "1"}, comment=comment)
 
     def gap():
-        red, blue = (classify(client, "2", doubtful[:1], who, private=True) for who in ("red9", "blue9"))
-        return red[doubtful[0]][1] - blue[doubtful[0]][1]
+        red, blue = (classify(client, "2", doubtful, who, private=True) for who in ("red9", "blue9"))
+        return sum(red[text][1] - blue[text][1] for text in doubtful)
 
     assert gap() == 0
     edges = (

@@ -137,7 +137,9 @@ def test_the_follow_graph_tips_a_disliked_community_and_spares_its_harmless_comm
     )
     texts = [*doubtful, "今日もいい天気ですね", "ごはんがおいしそう"]
     red, blue = (judge(model, thread(texts, author), taught, commenters) for author in ("red19", "blue19"))
-    assert red.scores[0] > blue.scores[0]
+    # The tip shows only where the clicks themselves have not raised the rating further.
+    assert (red.scores >= blue.scores).all()
+    assert (red.scores > blue.scores).mean() > 0.5
     assert red.hide.sum() > blue.hide.sum()
     assert (red.scores[-2:] == blue.scores[-2:]).all()
     assert not red.hide[-2:].any()
