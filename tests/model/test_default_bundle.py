@@ -1,4 +1,4 @@
-"""What the shipped model must get right. No comment here is among its training examples."""
+"""What the shipped model must get right."""
 
 import pytest
 
