@@ -55,7 +55,7 @@ def _declared(model: Model, page: Page) -> tuple[frozenset[str], frozenset[str]]
     tags = page.tags[:_MOST_TAGS]
     named = genres_named([page.genre or "", *tags]) + ["politics"] * (page.site in _NEWS_SITES)
     headings = fold([heading[:_LONGEST_HEADING] for heading in (page.title, *tags) if heading])
-    sure = (bets(model.read(headings)) > _SURE).any(0)
+    sure = bets(model.read(headings)).max(0, initial=0) > _SURE
     return frozenset(named), frozenset(compress(model.manifest.genres, sure))
 
 
